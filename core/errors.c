@@ -1,0 +1,73 @@
+#include "core/errors.h"
+
+#include "core/nvidia/api.h"
+
+#define CUDA(number, name, driver_name, message)                                    \
+    {                                                                               \
+        VENDOR_NVIDIA, number, "cudaError" name, "CUDA_ERROR_" driver_name, message \
+    }
+
+const GpuError gpu_errors[] = {
+    CUDA(1, "InvalidValue", "INVALID_VALUE", "invalid argument"),
+    CUDA(2, "MemoryAllocation", "OUT_OF_MEMORY", "out of memory"),
+    CUDA(3, "InitializationError", "NOT_INITIALIZED", "initialization error"),
+    CUDA(34, "StubLibrary", "STUB_LIBRARY", "CUDA driver is a stub library"),
+    {VENDOR_NVIDIA, 35, "cudaErrorInsufficientDriver", NULL,
+     "CUDA driver version is insufficient for CUDA runtime version"},
+    CUDA(36, "CallRequiresNewerDriver", "CALL_REQUIRES_NEWER_DRIVER",
+         "API call is not supported in the installed CUDA driver"),
+    CUDA(46, "DevicesUnavailable", "DEVICE_UNAVAILABLE",
+         "CUDA-capable device(s) is/are busy or unavailable"),
+    {VENDOR_NVIDIA, 98, "cudaErrorInvalidDeviceFunction", NULL, "invalid device function"},
+    CUDA(100, "NoDevice", "NO_DEVICE", "no CUDA-capable device is detected"),
+    CUDA(101, "InvalidDevice", "INVALID_DEVICE", "invalid device ordinal"),
+    CUDA(200, "InvalidKernelImage", "INVALID_IMAGE", "device kernel image is invalid"),
+    CUDA(201, "DeviceUninitialized", "INVALID_CONTEXT", "invalid device context"),
+    CUDA(209, "NoKernelImageForDevice", "NO_BINARY_FOR_GPU",
+         "no kernel image is available for execution on the device"),
+    CUDA(218, "InvalidPtx", "INVALID_PTX", "a PTX JIT compilation failed"),
+    CUDA(221, "JitCompilerNotFound", "JIT_COMPILER_NOT_FOUND",
+         "PTX JIT compiler library not found"),
+    CUDA(222, "UnsupportedPtxVersion", "UNSUPPORTED_PTX_VERSION",
+         "the provided PTX was compiled with an unsupported toolchain."),
+    CUDA(223, "JitCompilationDisabled", "JIT_COMPILATION_DISABLED",
+         "PTX JIT compilation was disabled"),
+    CUDA(300, "InvalidSource", "INVALID_SOURCE", "device kernel image is invalid"),
+    CUDA(301, "FileNotFound", "FILE_NOT_FOUND", "file not found"),
+    CUDA(304, "OperatingSystem", "OPERATING_SYSTEM",
+         "OS call failed or operation not supported on this OS"),
+    CUDA(500, "SymbolNotFound", "NOT_FOUND", "named symbol not found"),
+    CUDA(700, "IllegalAddress", "ILLEGAL_ADDRESS", "an illegal memory access was encountered"),
+    CUDA(719, "LaunchFailure", "LAUNCH_FAILED", "unspecified launch failure"),
+    CUDA(801, "NotSupported", "NOT_SUPPORTED", "operation not supported"),
+    CUDA(802, "SystemNotReady", "SYSTEM_NOT_READY", "system not yet initialized"),
+    CUDA(803, "SystemDriverMismatch", "SYSTEM_DRIVER_MISMATCH",
+         "system has unsupported display driver / cuda driver combination"),
+    CUDA(804, "CompatNotSupportedOnDevice", "COMPAT_NOT_SUPPORTED_ON_DEVICE",
+         "forward compatibility was attempted on non supported HW"),
+    CUDA(999, "Unknown", "UNKNOWN", "unknown error"),
+};
+const size_t gpu_error_count = COUNT(gpu_errors);
+
+const GpuError *error_find(Vendor vendor, int number)
+{
+    EACH (error, gpu_errors, gpu_error_count)
+        if (error->vendor == vendor && error->number == number)
+            return error;
+    return NULL;
+}
+
+void error_describe(Vendor vendor, int number, Text *into)
+{
+    const GpuError *error = error_find(vendor, number);
+    text_add(into, "error %d", number);
+    if (error)
+        text_add(into, ", \"%s\"", error->message);
+}
+
+bool error_refuses_code(Vendor vendor, int number)
+{
+    return vendor == VENDOR_NVIDIA &&
+           (number == CU_INVALID_IMAGE || number == CU_NO_BINARY_FOR_GPU ||
+            number == CU_UNSUPPORTED_PTX_VERSION || number == CU_INVALID_SOURCE);
+}

@@ -1,0 +1,81 @@
+#include "core/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool file_read(const char *path, size_t limit, Text *into)
+{
+    const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (fd < 0)
+        return false;
+    char block[4096];
+    ssize_t got = 0;
+    while (limit && (got = TEMP_FAILURE_RETRY(read(fd, block, smaller(limit, sizeof block)))) > 0) {
+        text_append(into, block, (size_t)got);
+        limit -= (size_t)got;
+    }
+    close(fd);
+    return got >= 0 && !into->failed;
+}
+
+bool file_read_line(const char *path, char *line, size_t size)
+{
+    Text text = {0};
+    const bool ok = file_read(path, size, &text);
+    string_copy(line, size, text_string(&text));
+    line[strcspn(line, "\n")] = '\0';
+    text_free(&text);
+    return ok;
+}
+
+bool file_read_link(const char *path, char *target, size_t size)
+{
+    const ssize_t length = readlink(path, target, size - 1);
+    target[length > 0 ? length : 0] = '\0';
+    return length > 0;
+}
+
+bool file_exists(const char *path)
+{
+    return access(path, F_OK) == 0;
+}
+
+bool folder_create(const char *path)
+{
+    if (mkdir(path, 0700) == 0 || errno == EEXIST)
+        return true;
+    char *parent = errno == ENOENT ? strdup(path) : NULL;
+    for (char *slash = parent; slash && *slash && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        mkdir(parent, 0700);
+        *slash = '/';
+    }
+    free(parent);
+    return mkdir(path, 0700) == 0 || errno == EEXIST;
+}
+
+static int is_child(const struct dirent *entry)
+{
+    return !string_equal(entry->d_name, ".") && !string_equal(entry->d_name, "..");
+}
+
+bool folder_list(const char *path, Folder *folder)
+{
+    *folder = (Folder){0};
+    const int count = scandir(path, &folder->entries, is_child, versionsort);
+    folder->count = count > 0 ? (size_t)count : 0;
+    return count >= 0;
+}
+
+void folder_free(Folder *folder)
+{
+    for (size_t i = 0; i < folder->count; i++)
+        free(folder->entries[i]);
+    free(folder->entries);
+    *folder = (Folder){0};
+}

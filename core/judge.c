@@ -1,0 +1,104 @@
+#include "core/judge.h"
+
+#include "core/nvidia/tables.h"
+
+const char *const verdict_names[VERDICT_COUNT] = {"no-code", "native",  "jit",
+                                                  "unknown", "partial", "incompatible"};
+
+const char *reason_clause(Reason reason)
+{
+    static const char *const clauses[REASON_COUNT] = {
+        [REASON_NONE] = "has code for this GPU",
+        [REASON_NO_TARGET] = "has no code for this GPU",
+        [REASON_PTX_VERSION] = "has PTX that is too new for this driver",
+        [REASON_COMPRESSION] = "is zstd-compressed, which this driver cannot unpack",
+        [REASON_UNREAD_CODE] = "holds code that gpuguard cannot read",
+        [REASON_PAST_TABLES] = "pairs a GPU and a target that gpuguard's tables do not cover",
+        [REASON_DRIVER_CHOICE] = "runs only if the driver passes over its closest code",
+    };
+    return clauses[reason];
+}
+
+Judgement judge_set(const CodeSet *set, const Gpu *gpu, const Driver *driver)
+{
+    return judge_nvidia_set(set, gpu, driver);
+}
+
+Judgement judgement_join(Judgement a, Judgement b)
+{
+    const bool b_leads = b.verdict != a.verdict ? b.verdict > a.verdict : b.reason > a.reason;
+    Judgement joined = b_leads ? b : a;
+    joined.level_needed = a.level_needed > b.level_needed ? a.level_needed : b.level_needed;
+    joined.running = a.running + b.running;
+    joined.refused = a.refused + b.refused;
+    joined.unknown = a.unknown + b.unknown;
+    if (joined.verdict < VERDICT_PARTIAL)
+        return joined;
+    if (joined.running) {
+        joined.verdict = VERDICT_PARTIAL;
+    } else if (joined.unknown) {
+        const Judgement *doubt = a.verdict == VERDICT_UNKNOWN ? &a : &b;
+        joined.verdict = VERDICT_UNKNOWN;
+        joined.reason = doubt->reason;
+        joined.image = doubt->image;
+    }
+    return joined;
+}
+
+static bool same_architecture(const char *a, const char *b)
+{
+    SmTarget first;
+    SmTarget second;
+    return sm_parse(a, &first) && sm_parse(b, &second) ? first.number == second.number
+                                                       : string_equal(a, b);
+}
+
+static bool has_target_of(const CodeSet *set, const CodeSet *other)
+{
+    EACH (image, set->images, set->count)
+        EACH (twin, other->images, other->count)
+            if (same_architecture(image->target, twin->target))
+                return true;
+    return false;
+}
+
+/* The containers that lack the GPU, when they are alternatives and not gaps.
+ *
+ * A library such as cuBLASLt ships separate containers per architecture, and picks among them. Two
+ * sets that share no architecture give that away. It covers a GPU when what runs there is more than
+ * a few strays: a fiftieth of all containers. */
+static bool covers_by_alternatives(const Code *code, Vendor vendor, const Judgement *all)
+{
+    if (!all->running || all->running < (all->running + all->refused + all->unknown) / 50)
+        return false;
+    EACH (set, code->sets, code->count)
+        EACH (other, code->sets, set - code->sets)
+            if (set->vendor == vendor && other->vendor == vendor && !set->empty && !other->empty &&
+                set->containers >= 8 && other->containers >= 8 && !has_target_of(set, other))
+                return true;
+    return false;
+}
+
+Judgement judge(const Code *code, const Gpu *gpu, const Driver *driver)
+{
+    Judgement fitting = {0};
+    Judgement lacking = {0};
+    if (code->damage[0])
+        fitting =
+            (Judgement){.verdict = VERDICT_UNKNOWN, .reason = REASON_UNREAD_CODE, .unknown = 1};
+    EACH (set, code->sets, code->count) {
+        if (set->vendor != gpu->vendor || set->empty)
+            continue;
+        Judgement one = judge_set(set, gpu, driver);
+        if (one.verdict == VERDICT_INCOMPATIBLE)
+            one.refused = set->containers;
+        else if (one.verdict == VERDICT_UNKNOWN)
+            one.unknown = set->containers;
+        else
+            one.running = set->containers;
+        Judgement *total = one.reason == REASON_NO_TARGET ? &lacking : &fitting;
+        *total = judgement_join(*total, one);
+    }
+    const Judgement all = judgement_join(fitting, lacking);
+    return lacking.refused && covers_by_alternatives(code, gpu->vendor, &all) ? fitting : all;
+}

@@ -1,0 +1,50 @@
+/* A machine as `judge` sees it: the same value whether probed, typed or read from a trace. */
+#pragma once
+
+#include "core/text.h"
+
+typedef enum { VENDOR_NVIDIA, VENDOR_AMD, VENDOR_COUNT } Vendor;
+extern const char *const vendor_names[VENDOR_COUNT];
+
+enum { TARGET_MAX = 48, GPU_MAX = 128 };
+
+typedef struct {
+    Vendor vendor;
+    int index; /* its number under the user's own variables, before any hiding */
+    char uuid[48];
+    char name[96];
+    char target[TARGET_MAX];      /* "sm_86", "gfx90a:xnack-" */
+    char real_target[TARGET_MAX]; /* set when an override makes it pose as `target` */
+    char pci[24];
+    uint64_t memory_total, memory_free; /* bytes; 0 is unknown */
+    int node;                           /* AMD: the N of HSA_OVERRIDE_GFX_VERSION_N */
+    bool integrated;
+    bool shared; /* under MIG or MPS */
+} Gpu;
+
+/* What loads the code: NVIDIA's libcuda, or AMD's HIP runtime. */
+typedef struct {
+    int level; /* major * 1000 + minor * 10, as cuDriverGetVersion has it; 0 is unknown */
+    char version[48];
+} Driver;
+
+/* One vendor's driver and GPUs. */
+typedef struct {
+    Driver driver;
+    size_t count;
+    Gpu gpus[GPU_MAX];
+} Machine;
+
+/* Adds "GeForce GTX 1080 Ti, compute 6.1, 11 GiB". */
+void gpu_describe(const Gpu *gpu, Text *into);
+/* Adds "535.288.01 (CUDA 12.2)" or "HIP 6.3.42134". */
+void driver_describe(Vendor vendor, const Driver *driver, Text *into);
+/* The same hardware, whatever its number. */
+bool gpu_same(const Gpu *a, const Gpu *b);
+
+#define LEVEL(major, minor) ((major)*1000 + (minor)*10)
+#define LEVEL_MAJOR(level) ((level) / 1000)
+/* The two arguments of a "%d.%d". */
+#define LEVEL_PARTS(level) LEVEL_MAJOR(level), (level) % 1000 / 10
+/* "12.8.90" gives 12080; 0 when it is no version. */
+int level_parse(const char *version);

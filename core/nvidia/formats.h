@@ -1,0 +1,19 @@
+/* NVIDIA's code formats: fatbins, bare cubins and PTX text. docs/formats.md has the layouts. */
+#pragma once
+
+#include "core/code.h"
+#include "core/elf.h"
+
+#define FATBIN_MAGIC 0xBA55ED50U
+#define FATBIN_OLD_MAGIC 0x1EE55A01U
+#define FATBIN_WRAPPER_MAGIC 0x466243B1U
+
+/* Each adds the container at the start of `source` to `code`, or records the damage there. */
+
+/* Returns the container's length, or 0 when it is damaged. */
+uint64_t fatbin_scan(const Source *source, Code *code);
+void cubin_scan(const ElfFile *elf, Code *code);
+/* Returns false, and records nothing, when the text is not PTX. */
+bool ptx_scan(const Source *source, Code *code);
+
+bool cubin_lacks_kernels(const ElfFile *elf);

@@ -1,0 +1,33 @@
+/* A program as a list of files with GPU code, and which of them are its own. */
+#pragma once
+
+#include "core/judge.h"
+
+typedef struct {
+    char *path;
+    bool own; /* not one of the vendors' libraries, which inform a diagnosis but never decide */
+    Code code;
+    uint64_t identity; /* changes when the file does */
+} Library;
+
+/* Starts as {0}. */
+typedef struct {
+    Library *libraries;
+    size_t count;
+    /* What may bring more code later, such as "python3.12"; "" when the code is all there is. */
+    char interpreter[64];
+} Program;
+
+/* Whether a file name is that of a GPU vendor's driver, runtime or maths library. */
+bool library_is_vendors(const char *name);
+/* Whether it is that of an interpreter, or of a compiler that works at run time. */
+bool library_is_interpreter(const char *name);
+bool library_is_compiler(const char *name);
+
+/* Adds a library without code; NULL when memory runs out. */
+Library *program_add(Program *program, const char *path);
+bool program_has_code(const Program *program, Vendor vendor);
+/* Judges the program's own code. `blamed`, if given, gets the library that the reason is about. */
+Judgement program_judge(const Program *program, const Gpu *gpu, const Driver *driver,
+                        const Library **blamed);
+void program_free(Program *program);

@@ -1,0 +1,43 @@
+/* Strings: a growing buffer, and the escaping that keeps text from outside inert. */
+#pragma once
+
+#include "core/base.h"
+
+#include <stdarg.h>
+
+/* Starts as {0}. When memory runs out it stops growing and sets `failed`. */
+typedef struct {
+    char *data;
+    size_t length, capacity;
+    bool failed;
+} Text;
+
+void text_append(Text *text, const void *bytes, size_t length);
+void text_add(Text *text, const char *format, ...) PRINTF(2, 3);
+void text_vadd(Text *text, const char *format, va_list arguments) PRINTF(2, 0);
+/* Adds `separator` unless the text is empty. */
+void text_separate(Text *text, const char *separator);
+/* Adds a quoted JSON string. Bytes that are not UTF-8 become U+FFFD. */
+void text_add_json(Text *text, const char *string);
+/* Adds `string` with what a terminal would act on, and invalid bytes, spelled as \xNN. */
+void text_add_printable(Text *text, const char *string);
+/* Adds `string` as one shell word. */
+void text_add_shell_word(Text *text, const char *string);
+const char *text_string(const Text *text);
+void text_free(Text *text);
+
+bool string_starts(const char *string, const char *prefix);
+bool string_ends(const char *string, const char *suffix);
+bool string_equal(const char *a, const char *b);
+/* The position of `string` among `names`, or `fallback`. */
+int string_index(const char *string, const char *const *names, size_t count, int fallback);
+/* Copies as much as fits, and always terminates. */
+void string_copy(char *to, size_t size, const char *from);
+#define STRING_SET(array, from) string_copy(array, sizeof(array), from)
+/* snprintf that returns false when the result was cut. */
+bool string_format(char *to, size_t size, const char *format, ...) PRINTF(3, 4);
+#define STRING_FORMAT(array, ...) string_format(array, sizeof(array), __VA_ARGS__)
+/* Reads up to nine digits and moves past them; -1 when there are none, or more. */
+int string_number(const char **cursor);
+
+const char *path_name(const char *path);

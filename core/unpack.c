@@ -1,0 +1,94 @@
+#include "core/unpack.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+
+#define ZLIB_CONST
+#include <lz4.h>
+#include <zlib.h>
+#include <zstd.h>
+
+#define BIND(library, name) __typeof__(name) *const name##_ = dlsym(library, #name)
+
+typedef struct {
+    void *library;
+    const uint8_t *from;
+    size_t from_size;
+    uint8_t *to;
+    size_t to_size;
+} Job;
+
+static size_t unpack_lz4(const Job *job)
+{
+    BIND(job->library, LZ4_decompress_safe_partial);
+    if (!LZ4_decompress_safe_partial_)
+        return 0;
+    const int size = (int)job->to_size;
+    const int got = LZ4_decompress_safe_partial_((const char *)job->from, (char *)job->to,
+                                                 (int)job->from_size, size, size);
+    return got > 0 ? (size_t)got : 0;
+}
+
+static size_t unpack_zstd(const Job *job)
+{
+    BIND(job->library, ZSTD_createDStream);
+    BIND(job->library, ZSTD_decompressStream);
+    BIND(job->library, ZSTD_freeDStream);
+    BIND(job->library, ZSTD_isError);
+    if (!ZSTD_createDStream_ || !ZSTD_decompressStream_ || !ZSTD_freeDStream_ || !ZSTD_isError_)
+        return 0;
+    ZSTD_DStream *stream = ZSTD_createDStream_();
+    ZSTD_inBuffer in = {job->from, job->from_size, 0};
+    ZSTD_outBuffer out = {job->to, job->to_size, 0};
+    const bool ok = stream && !ZSTD_isError_(ZSTD_decompressStream_(stream, &out, &in));
+    ZSTD_freeDStream_(stream);
+    return ok ? out.pos : 0;
+}
+
+static size_t unpack_zlib(const Job *job)
+{
+    BIND(job->library, inflateInit_);
+    BIND(job->library, inflate);
+    BIND(job->library, inflateEnd);
+    z_stream stream = {.next_in = job->from,
+                       .avail_in = (uInt)job->from_size,
+                       .next_out = job->to,
+                       .avail_out = (uInt)job->to_size};
+    if (!inflateInit__ || !inflate_ || !inflateEnd_ ||
+        inflateInit__(&stream, ZLIB_VERSION, (int)sizeof stream) != Z_OK)
+        return 0;
+    const int result = inflate_(&stream, Z_SYNC_FLUSH);
+    inflateEnd_(&stream);
+    return result == Z_OK || result == Z_STREAM_END ? stream.total_out : 0;
+}
+
+static const struct {
+    const char *soname;
+    size_t (*unpack)(const Job *job);
+} codecs[COMPRESSION_COUNT] = {
+    [COMPRESSION_LZ4] = {"liblz4.so.1", unpack_lz4},
+    [COMPRESSION_ZSTD] = {"libzstd.so.1", unpack_zstd},
+    [COMPRESSION_ZLIB] = {"libz.so.1", unpack_zlib},
+};
+
+size_t unpack_start(Compression compression, const Source *packed, void *to, size_t size)
+{
+    if (compression == COMPRESSION_NONE)
+        return source_read_some(packed, 0, to, size);
+    if (!codecs[compression].soname)
+        return 0;
+    /* zstd gives nothing until it has a whole block, of up to 128 KiB. */
+    const size_t room = smaller(packed->size, size + KIB(132));
+    uint8_t *from = malloc(room + 1);
+    /* Closed again, or it would answer to its name in place of a copy that the host bundles. */
+    void *library = from ? dlopen(codecs[compression].soname, RTLD_LAZY | RTLD_LOCAL) : NULL;
+    size_t got = 0;
+    if (library) {
+        const Job job = {library, from, source_read_some(packed, 0, from, room), to, size};
+        got = codecs[compression].unpack(&job);
+        dlclose(library);
+    }
+    (void)dlerror();
+    free(from);
+    return got;
+}
