@@ -1,0 +1,133 @@
+#include "guard/cuda_query.h"
+
+#include "core/file.h"
+#include "core/nvidia/tables.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool cuda_bind(void *handle, Cuda *cuda)
+{
+#define X(name, parameters) cuda->name = dlsym(handle, #name);
+    CUDA_QUERIES(X)
+#undef X
+    (void)dlerror();
+    return cuda->cuInit && cuda->cuDriverGetVersion && cuda->cuDeviceGetCount &&
+           cuda->cuDeviceGet && cuda->cuDeviceGetAttribute;
+}
+
+void cuda_read_driver(const Cuda *cuda, const char *path, Driver *driver)
+{
+    static const char stem[] = "libcuda.so.";
+    *driver = (Driver){0};
+    if (!cuda->cuDriverGetVersion || cuda->cuDriverGetVersion(&driver->level) != CU_OK)
+        driver->level = 0;
+    if (!string_starts(path_name(path), stem))
+        return;
+    const char *version = path_name(path) + strlen(stem);
+    const char *cursor = version;
+    if (string_number(&cursor) >= 100) /* WSL's is libcuda.so.1.1 */
+        STRING_SET(driver->version, version);
+}
+
+static int attribute(const Cuda *cuda, CuDevice device, CuAttribute which)
+{
+    int value = 0;
+    return cuda->cuDeviceGetAttribute(&value, which, device) == CU_OK ? value : 0;
+}
+
+static bool mps_is_running(void)
+{
+    const char *folder = getenv("CUDA_MPS_PIPE_DIRECTORY");
+    Text control = {0};
+    text_add(&control, "%s/control", folder ? folder : "/tmp/nvidia-mps");
+    const bool running = file_exists(text_string(&control));
+    text_free(&control);
+    return running;
+}
+
+static void read_uuid(const Cuda *cuda, CuDevice device, Gpu *gpu)
+{
+    CuUuid board;
+    CuUuid instance;
+    if (!cuda->cuDeviceGetUuid || cuda->cuDeviceGetUuid(&board, device) != CU_OK)
+        return;
+    const bool mig = cuda->cuDeviceGetUuid_v2 &&
+                     cuda->cuDeviceGetUuid_v2(&instance, device) == CU_OK &&
+                     memcmp(&board, &instance, sizeof board) != 0;
+    Text uuid = {0};
+    text_add(&uuid, mig ? "MIG" : "GPU");
+    for (int i = 0; i < 16; i++)
+        text_add(&uuid, "%s%02x", i == 0 || i == 4 || i == 6 || i == 8 || i == 10 ? "-" : "",
+                 (mig ? instance : board).bytes[i]);
+    STRING_SET(gpu->uuid, text_string(&uuid));
+    text_free(&uuid);
+    gpu->shared |= mig;
+}
+
+static bool read_gpu(const Cuda *cuda, int ordinal, Gpu *gpu)
+{
+    CuDevice device = 0;
+    *gpu = (Gpu){.vendor = VENDOR_NVIDIA, .index = ordinal};
+    if (cuda->cuDeviceGet(&device, ordinal) != CU_OK)
+        return false;
+    const int major = attribute(cuda, device, CU_ATTRIBUTE_MAJOR);
+    if (major > 0 && major < 100)
+        sm_format((SmTarget){major * 10 + attribute(cuda, device, CU_ATTRIBUTE_MINOR), SM_PLAIN},
+                  gpu->target);
+    if (cuda->cuDeviceGetName)
+        cuda->cuDeviceGetName(gpu->name, sizeof gpu->name - 1, device);
+    if (cuda->cuDeviceGetPCIBusId)
+        cuda->cuDeviceGetPCIBusId(gpu->pci, sizeof gpu->pci - 1, device);
+    size_t total = 0;
+    if (cuda->cuDeviceTotalMem_v2 && cuda->cuDeviceTotalMem_v2(&total, device) == CU_OK)
+        gpu->memory_total = total;
+    gpu->integrated = attribute(cuda, device, CU_ATTRIBUTE_INTEGRATED);
+    const char *mask = getenv("CUDA_VISIBLE_DEVICES");
+    gpu->shared = attribute(cuda, device, CU_ATTRIBUTE_MPS_ENABLED) || mps_is_running() ||
+                  strstr(gpu->name, " MIG ") || (mask && strstr(mask, "MIG-"));
+    read_uuid(cuda, device, gpu);
+    return true;
+}
+
+bool cuda_read_gpus(const Cuda *cuda, Machine *machine)
+{
+    int count = 0;
+    machine->count = 0;
+    if (cuda->cuDeviceGetCount(&count) != CU_OK || count < 0 || count > GPU_MAX)
+        return false;
+    for (int i = 0; i < count; i++)
+        if (!read_gpu(cuda, i, &machine->gpus[i]))
+            return false;
+    machine->count = (size_t)count;
+    return true;
+}
+
+void nvml_complete(Machine *machine)
+{
+    void *library = dlopen("libnvidia-ml.so.1", RTLD_LAZY | RTLD_LOCAL);
+    bool bound = library != NULL;
+#define X(name, parameters)                                              \
+    NvmlResult(*name) parameters = bound ? dlsym(library, #name) : NULL; \
+    bound = bound && (name);
+    NVML_QUERIES(X)
+#undef X
+    /* Without the flag, NVML would wake the GPUs that the user has masked out. */
+    if (bound && nvmlInitWithFlags(NVML_INIT_NO_ATTACH) == NVML_OK) {
+        Driver *driver = &machine->driver;
+        if (!driver->version[0])
+            nvmlSystemGetDriverVersion(driver->version, sizeof driver->version - 1);
+        EACH (gpu, machine->gpus, machine->count) {
+            NvmlDevice device = NULL;
+            NvmlMemory memory;
+            if (!gpu->shared && nvmlDeviceGetHandleByPciBusId_v2(gpu->pci, &device) == NVML_OK &&
+                nvmlDeviceGetMemoryInfo(device, &memory) == NVML_OK)
+                gpu->memory_free = memory.free;
+        }
+        nvmlShutdown();
+    }
+    if (library)
+        dlclose(library);
+    (void)dlerror();
+}

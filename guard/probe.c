@@ -1,0 +1,216 @@
+#include "guard/probe.h"
+
+#include "core/file.h"
+#include "core/hash.h"
+#include "core/mask.h"
+#include "core/nvidia/api.h"
+#include "guard/cache.h"
+#include "guard/fingerprint.h"
+#include "guard/process.h"
+
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+const char *const probe_state_names[PROBE_STATE_COUNT] = {"unused", "cached", "ran", "failed",
+                                                          "timed-out"};
+
+/* The slowest cuInit on record takes 7 s, and ollama gives up on a runner after 30. */
+enum { TIMEOUT_MS = 10000, GRACE_MS = 2000 };
+
+const char *vendor_device_variable(Vendor vendor)
+{
+    return vendor == VENDOR_NVIDIA ? "CUDA_VISIBLE_DEVICES" : "ROCR_VISIBLE_DEVICES";
+}
+
+static int64_t time_allowed_us(void)
+{
+    const char *setting = getenv("GPUGUARD_PROBE_TIMEOUT_MS");
+    const int chosen = setting ? string_number(&setting) : -1;
+    return (int64_t)(chosen > 0 && !*setting ? chosen : TIMEOUT_MS) * 1000;
+}
+
+static bool same_variable(const char *a, const char *b)
+{
+    return strncmp(a, b, strcspn(a, "=") + 1) == 0;
+}
+
+static char **make_environment(const Probe *probe)
+{
+    const char *const ours[] = {"GPUGUARD_MODE=off", "CUDA_MODULE_LOADING=EAGER",
+                                probe->overrides[0], probe->overrides[1]};
+    char *const *const hosts = environ;
+    size_t count = 0;
+    while (hosts && hosts[count])
+        count++;
+    char **envp = calloc(count + COUNT(ours) + 1, sizeof *envp);
+    size_t used = 0;
+    EACH (one, ours, envp ? COUNT(ours) : 0)
+        if (*one)
+            envp[used++] = (char *)*one;
+    const size_t replacements = used;
+    EACH (variable, hosts, envp ? count : 0) {
+        bool replaced = !*variable;
+        for (size_t i = 0; !replaced && i < replacements; i++)
+            replaced = same_variable(envp[i], *variable);
+        if (!replaced)
+            envp[used++] = *variable;
+    }
+    return envp;
+}
+
+static bool start(Probe *probe)
+{
+    if (probe->helper)
+        return true;
+    if (!probe->loader || !probe->shim)
+        return false;
+    probe->argv[0] = (char *)probe->loader;
+    probe->argv[1] = (char *)probe->shim;
+    probe->envp = make_environment(probe);
+    probe->socket = -1;
+    probe->helper = probe->envp ? helper_start(probe->argv, probe->envp, &probe->socket) : NULL;
+    return probe->helper != NULL;
+}
+
+void probe_stop(Probe *probe)
+{
+    const int64_t began = clock_monotonic_us();
+    if (probe->helper) {
+        helper_stop(probe->helper, probe->socket, probe->state == PROBE_RAN ? GRACE_MS : 0);
+        probe->spent_us += clock_monotonic_us() - began;
+    }
+    free(probe->envp);
+    probe->envp = NULL;
+    probe->helper = NULL;
+}
+
+/* Returns the size of the reply, or 0. */
+static size_t exchange(Probe *probe, Request *request, void *reply, size_t size)
+{
+    if (probe->state >= PROBE_FAILED)
+        return 0;
+    request->magic = PROTOCOL_MAGIC;
+    request->vendor = probe->vendor;
+    STRING_SET(request->driver, probe->driver);
+
+    const int64_t began = clock_monotonic_us();
+    const int64_t deadline = began + time_allowed_us() - probe->spent_us;
+    ssize_t got = 0;
+    probe->state = PROBE_FAILED;
+    if (start(probe) && send(probe->socket, request, sizeof *request, MSG_NOSIGNAL) > 0) {
+        struct pollfd ready = {.fd = probe->socket, .events = POLLIN};
+        int64_t left = 0;
+        while ((left = deadline - clock_monotonic_us()) > 0 &&
+               poll(&ready, 1, (int)(left / 1000 + 1)) <= 0)
+            continue;
+        got = recv(probe->socket, reply, size, MSG_DONTWAIT);
+        probe->state = got > 0 ? PROBE_RAN : left <= 0 ? PROBE_TIMED_OUT : PROBE_FAILED;
+    }
+    probe->spent_us += clock_monotonic_us() - began;
+    return got > 0 ? (size_t)got : 0;
+}
+
+static uint64_t key_for(Probe *probe, const char *topic, const char *detail)
+{
+    if (!probe->machine_key)
+        probe->machine_key = fingerprint_machine(probe->vendor, probe->driver);
+    return probe->machine_key ? hash_string(hash_string(probe->machine_key, topic), detail) : 0;
+}
+
+static uint64_t listing_key(Probe *probe)
+{
+    const uint64_t key = key_for(probe, "listing", getenv(vendor_device_variable(probe->vendor)));
+    return key ? hash_string(hash_string(key, probe->overrides[0]), probe->overrides[1]) : 0;
+}
+
+static void note_cached(Probe *probe)
+{
+    if (probe->state == PROBE_UNUSED)
+        probe->state = PROBE_CACHED;
+}
+
+/* Files each GPU under its spellings, so that a later list of the same GPUs needs no probe. */
+static void remember_entries(Probe *probe, const Machine *machine)
+{
+    Mask *mask = malloc(sizeof *mask);
+    Listing *one = calloc(1, sizeof *one);
+    if (mask && one && mask_of(getenv(vendor_device_variable(probe->vendor)), machine->count, mask))
+        for (size_t i = 0; i < machine->count; i++) {
+            one->machine.count = 1;
+            one->machine.gpus[0] = machine->gpus[i];
+            cache_put(key_for(probe, "entry", mask->entries[i]), one, listing_size(1));
+            cache_put(key_for(probe, "entry", machine->gpus[i].uuid), one, listing_size(1));
+        }
+    free(mask);
+    free(one);
+}
+
+bool probe_recall(Probe *probe, const char *entry, Gpu *gpu)
+{
+    Listing *one = malloc(sizeof *one);
+    const bool known =
+        one && listing_is_valid(one, cache_get(key_for(probe, "entry", entry), one, sizeof *one)) &&
+        one->machine.count == 1;
+    if (known) {
+        *gpu = one->machine.gpus[0];
+        note_cached(probe);
+    }
+    free(one);
+    return known;
+}
+
+bool probe_list(Probe *probe, Listing *listing)
+{
+    if (listing_is_valid(listing, cache_get(listing_key(probe), listing, sizeof *listing))) {
+        EACH (gpu, listing->machine.gpus, listing->machine.count)
+            gpu->memory_free = 0;
+        note_cached(probe);
+        return true;
+    }
+    Request request = {.kind = REQUEST_LIST};
+    const size_t size = exchange(probe, &request, listing, sizeof *listing);
+    if (!listing_is_valid(listing, size))
+        return false;
+    /* HIP has the same numbers for these two. */
+    if (listing->result == CU_OK || listing->result == CU_NO_DEVICE)
+        cache_put(listing_key(probe), listing, size);
+    if (probe->vendor == VENDOR_NVIDIA)
+        remember_entries(probe, &listing->machine);
+    return true;
+}
+
+void probe_forget(Probe *probe)
+{
+    cache_drop(listing_key(probe));
+}
+
+Answer probe_ask(void *context, const Gpu *gpu, const Library *library, const CodeSet *set)
+{
+    Probe *probe = context;
+    uint64_t key = key_for(probe, "load", gpu->uuid);
+    if (key)
+        key = hash_number(
+            hash_number(hash_string(hash_string(key, gpu->pci), gpu->target), library->identity),
+            set->offset);
+
+    Answer answer = {ANSWER_NONE, 0};
+    if (cache_get(key, &answer, sizeof answer) == sizeof answer) {
+        note_cached(probe);
+        return answer;
+    }
+    Request request = {
+        .kind = REQUEST_LOAD, .ordinal = gpu->index, .offset = set->offset, .size = set->size};
+    STRING_SET(request.path, library->path);
+    STRING_SET(request.pci, gpu->pci);
+    if (exchange(probe, &request, &answer, sizeof answer) != sizeof answer)
+        return (Answer){ANSWER_NONE, 0};
+    /* The probe read the file by its path, which may lead to another file by now. */
+    if (hash_file(HASH_START, library->path) != library->identity)
+        return (Answer){ANSWER_NONE, 0};
+    if (answer.kind != ANSWER_NONE)
+        cache_put(key, &answer, sizeof answer);
+    return answer;
+}

@@ -1,0 +1,19 @@
+#include "guard/protocol.h"
+
+#include <string.h>
+
+#define TERMINATED(array) (memchr(array, 0, sizeof(array)) != NULL)
+
+bool listing_is_valid(const Listing *listing, size_t size)
+{
+    const Machine *machine = &listing->machine;
+    if (size < listing_size(0) || machine->count > GPU_MAX ||
+        size != listing_size(machine->count) || !TERMINATED(machine->driver.version))
+        return false;
+    EACH (gpu, machine->gpus, machine->count)
+        if ((unsigned)gpu->vendor >= VENDOR_COUNT || !TERMINATED(gpu->uuid) ||
+            !TERMINATED(gpu->name) || !TERMINATED(gpu->target) || !TERMINATED(gpu->real_target) ||
+            !TERMINATED(gpu->pci))
+            return false;
+    return true;
+}

@@ -1,0 +1,35 @@
+/* The messages between a host and its probe. Both ends are the same build of gpuguard. */
+#pragma once
+
+#include "core/guard.h"
+
+#include <limits.h>
+
+enum { PROTOCOL_MAGIC = 0x67670001 };
+
+typedef enum { REQUEST_LIST, REQUEST_LOAD } RequestKind;
+
+typedef struct {
+    uint32_t magic;
+    RequestKind kind;
+    Vendor vendor;
+    char driver[PATH_MAX]; /* libcuda or libamdhip64 */
+    int ordinal;
+    char pci[24]; /* what the GPU of that number must be */
+    char path[PATH_MAX];
+    uint64_t offset, size;
+} Request;
+
+/* The reply to REQUEST_LIST, sent up to its last GPU. The others get an Answer. */
+typedef struct {
+    int result; /* of the driver's initialisation */
+    Machine machine;
+} Listing;
+
+static inline size_t listing_size(size_t count)
+{
+    return offsetof(Listing, machine.gpus) + count * sizeof(Gpu);
+}
+
+/* Checks `size` bytes that came from a probe or from the cache. */
+bool listing_is_valid(const Listing *listing, size_t size);

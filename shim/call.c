@@ -1,0 +1,27 @@
+#include "shim/call.h"
+
+#include "guard/process.h"
+#include "shim/trace.h"
+
+Text call_event(const Site *site)
+{
+    Text event = event_begin("enter");
+    event_string(&event, "call", hook_name(site->hook));
+    return event;
+}
+
+Call call_enter(const Site *site, Text *event)
+{
+    event_write(event);
+    return (Call){.hook = site->hook, .began_us = clock_monotonic_us()};
+}
+
+Text call_leave(Call *call, int result)
+{
+    call->us = clock_monotonic_us() - call->began_us;
+    Text event = event_begin("leave");
+    event_string(&event, "call", hook_name(call->hook));
+    event_number(&event, "result", result);
+    event_number(&event, "us", call->us);
+    return event;
+}

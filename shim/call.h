@@ -1,0 +1,15 @@
+/* Traces a call into a driver: one event before it, since it may never return, and one after. */
+#pragma once
+
+#include "shim/hooks.h"
+
+typedef struct {
+    Hook hook;
+    int64_t began_us, us;
+} Call;
+
+/* Starts the "enter" event, for the caller to add to and pass to call_enter. */
+Text call_event(const Site *site);
+Call call_enter(const Site *site, Text *event);
+/* Starts the "leave" event, for the caller to add to and write. */
+Text call_leave(Call *call, int result);

@@ -1,0 +1,117 @@
+#include "shim/environment.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define PUBLISH(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELEASE)
+
+static struct {
+    char *ours;       /* NULL when nothing is pushed */
+    char *displaced;  /* the variable's old assignment, or NULL */
+    char **old_array; /* when it had none: `environ` before, and with ours added */
+    char **new_array;
+} change;
+
+static size_t length_of(char *const *array)
+{
+    size_t length = 0;
+    while (array && array[length])
+        length++;
+    return length;
+}
+
+/* The place of the variable that `assignment` sets. */
+static char **find(const char *assignment)
+{
+    const size_t length = strcspn(assignment, "=") + 1;
+    for (char **variable = environ; variable && *variable; variable++)
+        if (strncmp(*variable, assignment, length) == 0)
+            return variable;
+    return NULL;
+}
+
+/* A copy of the environment without `dropped`, and with room for one more. */
+static char **copy_without(const char *dropped)
+{
+    char *const *array = environ;
+    const size_t length = length_of(array);
+    char **copy = calloc(length + 2, sizeof *copy);
+    for (size_t from = 0, to = 0; copy && from < length; from++)
+        if (array[from] && array[from] != dropped)
+            copy[to++] = array[from];
+    return copy;
+}
+
+/* Keeps what was published reachable, so that a leak checker has nothing to report. */
+static void retain(void *memory)
+{
+    static void **volatile retained;
+    void **link = malloc(2 * sizeof *link);
+    if (link) {
+        link[0] = retained;
+        link[1] = memory;
+        retained = link;
+    }
+}
+
+static void watch_forks(void)
+{
+    pthread_atfork(NULL, NULL, environment_pop);
+}
+
+bool environment_push(const char *assignment)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_forks);
+
+    char **place = find(assignment);
+    char **array = place ? NULL : copy_without(NULL);
+    char *ours = place || array ? strdup(assignment) : NULL;
+    if (!ours) {
+        free(array);
+        return false;
+    }
+    retain(ours);
+    change.displaced = place ? *place : NULL;
+    change.old_array = environ;
+    change.new_array = array;
+    PUBLISH(change.ours, ours);
+    if (place) {
+        PUBLISH(*place, ours);
+    } else {
+        retain(array);
+        array[length_of(array)] = ours;
+        PUBLISH(environ, array);
+    }
+    return true;
+}
+
+/* Whether nobody has called setenv or unsetenv since the variable was added. */
+static bool is_untouched(void)
+{
+    if (environ != change.new_array)
+        return false;
+    const size_t length = length_of(change.old_array);
+    return length_of(environ) == length + 1 &&
+           (!length || memcmp(environ, change.old_array, length * sizeof *environ) == 0);
+}
+
+void environment_pop(void)
+{
+    char **place = change.ours ? find(change.ours) : NULL;
+    if (place && *place == change.ours) {
+        if (change.displaced) {
+            PUBLISH(*place, change.displaced);
+        } else if (is_untouched()) {
+            PUBLISH(environ, change.old_array);
+        } else {
+            char **array = copy_without(change.ours);
+            retain(array);
+            if (array)
+                PUBLISH(environ, array);
+        }
+    }
+    change.ours = NULL;
+}

@@ -1,0 +1,11 @@
+/* The shim's lines on standard error. */
+#pragma once
+
+#include "core/settings.h"
+
+/* Prints "gpuguard: <message>" as one line, if GPUGUARD_LOG asks for this level. */
+void notice_print(LogLevel level, const Text *message);
+/* Prints a problem, with the command that gives the details, once per process. Frees `message`. */
+void notice_problem(Text *message);
+/* Prints at the info level, and frees `message`. */
+void notice_info(Text *message);

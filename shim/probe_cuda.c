@@ -1,0 +1,45 @@
+/* The probe's calls into NVIDIA's driver. */
+#include "core/errors.h"
+#include "guard/cuda_query.h"
+#include "shim/probe_main.h"
+
+#include <dlfcn.h>
+
+static Cuda cuda;
+
+static bool start(const char *driver, Listing *listing)
+{
+    /* Through the global scope, the host's other preloads stand in front of the driver here too. */
+    if (!dlopen(driver, RTLD_LAZY | RTLD_GLOBAL) || !cuda_bind(RTLD_DEFAULT, &cuda))
+        return false;
+    cuda_read_driver(&cuda, driver, &listing->machine.driver);
+    listing->result = (int)cuda.cuInit(0);
+    if (listing->result == CU_OK && !cuda_read_gpus(&cuda, &listing->machine))
+        return false;
+    if (listing->result == CU_OK)
+        nvml_complete(&listing->machine);
+    return true;
+}
+
+static Answer load(int ordinal, const void *image)
+{
+    CuDevice device = 0;
+    CuContext context = NULL;
+    CuModule module = NULL;
+    if (!cuda.cuDevicePrimaryCtxRetain || !cuda.cuCtxSetCurrent || !cuda.cuModuleLoadData)
+        return (Answer){ANSWER_NONE, 0};
+    CuResult result = cuda.cuDeviceGet(&device, ordinal);
+    if (result == CU_OK)
+        result = cuda.cuDevicePrimaryCtxRetain(&context, device);
+    if (result == CU_OK)
+        result = cuda.cuCtxSetCurrent(context);
+    if (result != CU_OK)
+        return (Answer){ANSWER_NONE, (int)result};
+
+    const int error = (int)cuda.cuModuleLoadData(&module, image);
+    if (error == CU_OK)
+        return (Answer){ANSWER_ACCEPTED, 0};
+    return (Answer){error_refuses_code(VENDOR_NVIDIA, error) ? ANSWER_REFUSED : ANSWER_NONE, error};
+}
+
+const ProbeBackend probe_cuda = {.start = start, .load = load};

@@ -1,0 +1,65 @@
+/* The probe: this library run as a program, answering a host's questions on a socket. */
+#include "shim/probe_main.h"
+
+#include "core/source.h"
+#include "guard/spawn.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+void probe_reply(const void *reply, size_t size)
+{
+    send(HELPER_SOCKET, reply, size, MSG_NOSIGNAL);
+}
+
+static void answer_load(const Request *request, const ProbeBackend *backend)
+{
+    Source file;
+    void *image = NULL;
+    if (source_open(request->path, &file)) {
+        image = source_copy(&file, request->offset, request->size);
+        source_close(&file);
+    }
+    const Answer answer = image ? backend->load(request->ordinal, image) : (Answer){ANSWER_NONE, 0};
+    probe_reply(&answer, sizeof answer);
+    free(image);
+}
+
+/* The host's numbering may come from the cache. It counts only while it is still true. */
+static bool is_expected_gpu(const Request *request, const Machine *machine)
+{
+    return request->ordinal >= 0 && (size_t)request->ordinal < machine->count &&
+           string_equal(machine->gpus[request->ordinal].pci, request->pci);
+}
+
+void probe_main(void)
+{
+    static Request request;
+    static Listing listing;
+    const ProbeBackend *backend = NULL;
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+
+    ssize_t got = 0;
+    while ((got = recv(HELPER_SOCKET, &request, sizeof request, 0)) == sizeof request &&
+           request.magic == PROTOCOL_MAGIC) {
+        if (!backend) {
+            backend = &probe_cuda;
+            if (!backend->start(request.driver, &listing))
+                _exit(EXIT_FAILURE);
+        }
+        if (request.kind == REQUEST_LIST)
+            probe_reply(&listing, listing_size(listing.machine.count));
+        else if (is_expected_gpu(&request, &listing.machine))
+            answer_load(&request, backend);
+        else
+            probe_reply(&(Answer){ANSWER_NONE, 0}, sizeof(Answer));
+    }
+    if (got < 0 && !backend)
+        dprintf(STDERR_FILENO, "libgpuguard.so " GPUGUARD_VERSION
+                               " is a preload: LD_PRELOAD=libgpuguard.so COMMAND\n");
+    /* Other preloads' exit handlers belong to the host. */
+    _exit(got == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
+}
