@@ -1,0 +1,47 @@
+# `make` leaves build/libgpuguard.so, build/gpuguard and the simulated drivers in build/sim.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes \
+	-Wmissing-prototypes -Wwrite-strings -Wundef -Wvla $(if $(WERROR),-Werror)
+BASE := -std=gnu11 -D_GNU_SOURCE -iquote . -fPIC -fvisibility=hidden -ffunction-sections \
+	-fdata-sections
+COMPILE = $(CC) $(BASE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--gc-sections,--as-needed,-z,relro,-z,noexecstack
+LINK_SHARED = $(LINK) -shared -Wl,-z,defs,-Bsymbolic,-soname,$(@F)
+
+objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
+CORE := $(call objects,$(wildcard core/*.c core/*/*.c))
+GUARD := $(call objects,$(wildcard guard/*.c))
+SHIM := $(call objects,$(wildcard shim/*.c shim/*.S))
+ANALYZER := $(call objects,$(wildcard analyzer/*.c analyzer/replay/*.c \
+	$(addprefix analyzer/,$(addsuffix /*.c,commands read render rules))))
+ANALYZER_LIBS := -ljansson -ldl -pthread
+
+.PHONY: all sim clean
+.DELETE_ON_ERROR:
+.SECONDARY:
+all: $(BUILD)/libgpuguard.so $(BUILD)/gpuguard sim
+
+$(BUILD)/obj/%.o: %.c
+	@mkdir -p $(@D)
+	$(COMPILE) -c $< -o $@
+
+$(BUILD)/obj/%.o: %.S
+	@mkdir -p $(@D)
+	$(COMPILE) -c $< -o $@
+
+# Bound at load, because the probe's intermediate must not enter the dynamic loader.
+$(BUILD)/libgpuguard.so: $(SHIM) $(GUARD) $(CORE) shim/exports.map
+	$(LINK_SHARED) -Wl,-z,now,-z,nodelete,-e,probe_start,--version-script=shim/exports.map \
+		$(filter %.o,$^) -ldl -pthread -o $@
+
+$(BUILD)/gpuguard: $(ANALYZER) $(GUARD) $(CORE)
+	$(LINK) $^ $(ANALYZER_LIBS) -o $@
+
+clean:
+	rm -rf $(BUILD)
+
+include analyzer/replay/sim.mk
+include tests/tests.mk
+-include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

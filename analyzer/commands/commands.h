@@ -1,0 +1,6 @@
+/* The commands. Each file here defines one, and main.c lists them. */
+#pragma once
+
+#include "analyzer/options.h"
+
+extern const Command command_run, command_diagnose;

@@ -1,0 +1,86 @@
+/* What is known of one process, gathered from its events. The rules read nothing else. */
+#pragma once
+
+#include "analyzer/support.h"
+#include "core/guard.h"
+#include "guard/probe.h"
+
+typedef struct {
+    Gpu gpu;
+    bool ruled; /* the shim ruled on it, and the next three say how */
+    Action action;
+    Answer answer;
+    bool substituted;
+    unsigned loads; /* of the program's own code, that succeeded */
+} GpuRecord;
+
+typedef enum { INIT_NOT_CALLED, INIT_ENTERED, INIT_FAILED, INIT_SUCCEEDED } InitState;
+
+/* One vendor's software in the process. */
+typedef struct {
+    bool present;
+    Driver driver;
+    char *driver_path;
+    InitState init;
+    int init_result;
+    ProbeState probe;
+    Text assignments; /* as shell words */
+    bool applied;     /* or else they are advice */
+} Stack;
+
+typedef struct {
+    int level;
+    char version[32]; /* "" when `level` is a lower bound */
+    char *path;
+} Runtime;
+
+/* A call into a driver, from its "enter" event. */
+typedef struct {
+    char name[32];
+    Vendor vendor;
+    int64_t thread, began;
+    char *origin;
+    bool own;
+    int gpu; /* -1 when unknown */
+    Code code;
+    bool has_code;
+} Call;
+
+/* Calls that failed in the same way. */
+typedef struct {
+    Call call;
+    int result;
+    unsigned times;
+    bool recovered;            /* a later load on that GPU succeeded */
+    int64_t size, memory_free; /* of a failed allocation */
+} Failure;
+
+typedef struct {
+    char *exe, *host;
+    int pid;
+    bool forked;
+    json_t *variables;
+    Program program;
+    Stack stacks[VENDOR_COUNT];
+    Runtime runtime; /* the newest CUDA runtime that reached the driver */
+
+    GpuRecord *gpus;
+    size_t gpu_count;
+    Failure *failures;
+    size_t failure_count;
+    Call *open_calls; /* entered and not left */
+    size_t open_count;
+    Text unreadable; /* the first place that could not be read */
+    unsigned unreadable_count;
+} Process;
+
+void process_add_event(Process *process, const json_t *event);
+void process_free(Process *process);
+
+/* NULL when the variable was not set. */
+const char *process_variable(const Process *process, const char *name);
+const GpuRecord *process_gpu(const Process *process, Vendor vendor, int index);
+/* The first library whose file name starts with `prefix`, or NULL. */
+const Library *process_library(const Process *process, const char *prefix);
+/* The program's own code, judged on one of its GPUs. */
+Judgement process_judge(const Process *process, const GpuRecord *record, const Library **blamed);

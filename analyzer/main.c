@@ -1,0 +1,61 @@
+/* The gpuguard command. */
+#include "analyzer/commands/commands.h"
+
+#include <errno.h>
+#include <string.h>
+
+static const Command *const commands[] = {&command_run, &command_diagnose};
+
+static void print_overview(FILE *out)
+{
+    fputs("Usage: gpuguard COMMAND [ARGUMENT...]\n\n"
+          "Finds out why a program cannot use a GPU.\n\nCommands:\n",
+          out);
+    EACH (command, commands, COUNT(commands))
+        fprintf(out, "  %-10s %s\n", (*command)->name, (*command)->summary);
+    fputs("\nExamples:\n"
+          "  gpuguard run -- ollama serve\n"
+          "  gpuguard diagnose\n"
+          "  gpuguard diagnose --help\n",
+          out);
+}
+
+static int dispatch(int argc, char **argv)
+{
+    const char *name = argc > 1 ? argv[1] : "";
+    const bool help =
+        string_equal(name, "help") || string_equal(name, "--help") || string_equal(name, "-h");
+    if (string_equal(name, "--version")) {
+        puts("gpuguard " GPUGUARD_VERSION);
+        return STATUS_OK;
+    }
+    if (argc < 2 || (help && argc == 2)) {
+        print_overview(help ? stdout : stderr);
+        return help ? STATUS_OK : STATUS_BAD_INPUT;
+    }
+    name = help ? argv[2] : name;
+    EACH (entry, commands, COUNT(commands)) {
+        const Command *command = *entry;
+        if (!string_equal(command->name, name))
+            continue;
+        Arguments arguments = {0};
+        int status = STATUS_OK;
+        if (!help && !arguments_parse(command, argc - 2, argv + 2, &arguments))
+            status = STATUS_BAD_INPUT;
+        else if (help || argument(&arguments, OPTION_HELP))
+            command_help(command, stdout);
+        else
+            status = command->run(&arguments);
+        arguments_free(&arguments);
+        return status;
+    }
+    return (int)complain("unknown command \"%s\"; see: gpuguard --help", name);
+}
+
+int main(int argc, char **argv)
+{
+    const int status = dispatch(argc, argv);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return (int)complain("cannot write the output: %s", strerror(errno));
+    return status;
+}

@@ -1,0 +1,43 @@
+/* The machine that the simulated drivers present, read from GPUGUARD_SIM. docs/simulator.md has
+ * the syntax:
+ *
+ *   driver=575.57.08;gpu=sm_61,name=GeForce GTX 1080 Ti,mib=11264;gpu=sm_86,fault=busy */
+#pragma once
+
+#include "core/machine.h"
+
+typedef enum {
+    FAULT_NONE,
+    FAULT_BUSY,    /* no context can be made */
+    FAULT_FULL,    /* every load and allocation is out of memory */
+    FAULT_ACCEPTS, /* every image loads */
+    FAULT_HANG,    /* a load never returns */
+    FAULT_CRASH,   /* a load faults */
+    FAULT_MIG,
+    FAULT_MPS,
+    FAULT_NO_NODE, /* AMD: the render node is missing */
+    FAULT_COUNT
+} Fault;
+
+typedef struct {
+    Gpu gpu;
+    int bus;
+    Fault fault;
+} SimGpu;
+
+typedef struct {
+    Driver driver; /* NVIDIA's */
+    int init_result, init_ms, jit_ms;
+    int jit_missing;
+    size_t count;
+    SimGpu gpus[GPU_MAX];
+} Description;
+
+/* On failure, `problem` names the part that is wrong. */
+bool description_parse(const char *text, Description *description, Text *problem);
+/* This process's machine. A bad description is reported, and gives a machine without GPUs. */
+const Description *description_get(void);
+
+/* Appends "<executable> <message>" to the file that GPUGUARD_SIM_LOG names, if it is set. */
+void sim_log(const char *format, ...) PRINTF(1, 2);
+void sim_sleep(int milliseconds);

@@ -1,0 +1,87 @@
+/* Findings about a driver that does not start, or does not suit the runtime. */
+#include "analyzer/rules/rules.h"
+#include "core/errors.h"
+#include "core/nvidia/api.h"
+
+#include <stdlib.h>
+
+static const Library *own_library(const Process *process, Vendor vendor)
+{
+    EACH (library, process->program.libraries, process->program.count)
+        if (library->own && code_containers(&library->code, vendor))
+            return library;
+    return NULL;
+}
+
+void rule_runtime_too_new(const Inquiry *inquiry)
+{
+    const Process *process = inquiry->process;
+    const Stack *stack = &process->stacks[VENDOR_NVIDIA];
+    const int major = LEVEL_MAJOR(process->runtime.level);
+    /* A program may ask for newer interfaces than there are, and go on without them. */
+    if (!stack->driver.level || major <= LEVEL_MAJOR(stack->driver.level) ||
+        (stack->init == INIT_SUCCEEDED && !process->runtime.version[0]))
+        return;
+    char key[16];
+    STRING_FORMAT(key, "%d", major);
+    Finding *finding = finding_open(
+        inquiry, stack->init == INIT_NOT_CALLED ? CONFIDENCE_CONFIRMED : CONFIDENCE_LIKELY, key);
+    clue_driver(finding, process, VENDOR_NVIDIA);
+    if (process->runtime.path && *process->runtime.path)
+        finding_clue(finding, "runtime", "%s", process->runtime.path);
+    if (stack->init == INIT_NOT_CALLED && process->pid)
+        finding_clue(finding, "proof",
+                     "the runtime loaded the driver, and stopped without initialising it");
+    fix_driver(&finding->fix, LEVEL(major, 0), process->gpu_count ? &process->gpus->gpu : NULL);
+    text_add(&finding->fix, ", or use a build for CUDA %d", LEVEL_MAJOR(stack->driver.level));
+    const Library *backend = own_library(process, VENDOR_NVIDIA);
+    if (backend)
+        about_backend(finding, process, backend->path, NULL);
+}
+
+static bool hid_all(const Process *process, Vendor vendor)
+{
+    bool any = false;
+    EACH (record, process->gpus, process->gpu_count)
+        if (record->gpu.vendor == vendor) {
+            if (record->action != ACTION_HIDE)
+                return false;
+            any = true;
+        }
+    return any;
+}
+
+void rule_init_failed(const Inquiry *inquiry)
+{
+    const Process *process = inquiry->process;
+    for (Vendor vendor = 0; vendor < VENDOR_COUNT; vendor++) {
+        const Stack *stack = &process->stacks[vendor];
+        if (stack->init != INIT_FAILED || hid_all(process, vendor) || is_explained(inquiry))
+            continue;
+        Text error = {0};
+        error_describe(vendor, stack->init_result, &error);
+        Finding *finding = finding_open(inquiry, CONFIDENCE_CONFIRMED, text_string(&error));
+        clue_driver(finding, process, vendor);
+        finding_clue(finding, "proof", "initialisation failed with %s", text_string(&error));
+        text_free(&error);
+    }
+}
+
+void rule_call_failed(const Inquiry *inquiry)
+{
+    const Process *process = inquiry->process;
+    EACH (failure, process->failures, is_explained(inquiry) ? 0 : process->failure_count) {
+        const Call *call = &failure->call;
+        if (!call->own || !call->has_code || failure->recovered)
+            continue;
+        char *key = string_new("%s|%d", call->name, failure->result);
+        Finding *finding = finding_open(inquiry, CONFIDENCE_CONFIRMED, key);
+        free(key);
+        const GpuRecord *record = process_gpu(process, call->vendor, call->gpu);
+        if (record)
+            clue_gpu(finding, process, record);
+        clue_driver(finding, process, call->vendor);
+        clue_code(finding, call->origin, &call->code);
+        clue_failure(finding, "proof", failure);
+    }
+}

@@ -1,0 +1,34 @@
+/* What every part of the command uses: exit statuses, messages, memory and JSON fields. */
+#pragma once
+
+#include "core/text.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+typedef enum { STATUS_OK = 0, STATUS_FINDING = 1, STATUS_BAD_INPUT = 2 } Status;
+
+/* Prints "gpuguard: <message>" on standard error, with control characters made inert. */
+Status complain(const char *format, ...) PRINTF(1, 2);
+/* Prints to `out` the same way. A newline is inert too, so the caller ends the line. */
+void print_inert(FILE *out, const char *format, ...) PRINTF(2, 3);
+
+/* These end the program when memory runs out. */
+void *must(void *memory) __attribute__((returns_nonnull));
+char *string_new(const char *format, ...) PRINTF(1, 2) __attribute__((returns_nonnull));
+void *list_grow(void *items, size_t *count, size_t size) __attribute__((returns_nonnull));
+/* Appends a zeroed element, and gives its address. */
+#define LIST_ADD(items, count) \
+    ((items) = list_grow(items, &(count), sizeof *(items)), &(items)[(count)-1])
+/* Frees the old string, and keeps a copy of the new one. */
+void string_replace(char **place, const char *string);
+
+/* A missing field, or one of another type, reads as "", 0 or false. */
+const char *field_string(const json_t *object, const char *key);
+int64_t field_number(const json_t *object, const char *key);
+/* Clamped to 0 .. 999999999. */
+int field_int(const json_t *object, const char *key);
+bool field_flag(const json_t *object, const char *key);
+/* A JSON string for any bytes; those that are not UTF-8 become U+FFFD. */
+json_t *json_text(const char *string);
+void json_print(const json_t *value, FILE *out);
