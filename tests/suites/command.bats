@@ -1,0 +1,126 @@
+#!/usr/bin/env bats
+# gpuguard run and gpuguard diagnose, on traces from the simulated driver.
+# shellcheck disable=SC2154 # bats sets stderr
+
+load ../common
+
+record() {
+    machine driver=535.288.01 'gpu=sm_61,name=GeForce GTX 1080 Ti,mib=11264'
+    library code.so cuda12.8-sm61+sm86-zstd.fatbin
+    guarded "$HOST" open=./code.so init
+    cp traces/run-*/*.jsonl trace.jsonl
+    EXPECTED='compressed-code-needs-newer-driver:error:confirmed gpu-hidden:warning:confirmed'
+}
+
+@test "a diagnosis gives the cause, the evidence, one fix and a line per GPU" {
+    record
+    run -1 gpuguard diagnose
+    same "${lines[0]}" "error: the NVIDIA driver is too old to unpack this program's GPU code"
+    has_line '  GPU 0   GeForce GTX 1080 Ti, compute 6.1, 11 GiB: hidden'
+    has_line '  driver  535.288.01 (CUDA 12.2)'
+    has_line '  proof   the driver refused this code with error 200, "device kernel image is invalid"'
+    has_line '  fix     install driver 550 or newer (580 is the last for this GPU), or rebuild with --compress-mode=none'
+    same "${lines[-1]}" 'GPU 0   GeForce GTX 1080 Ti, compute 6.1, 11 GiB, driver 535.288.01 (CUDA 12.2): hidden'
+}
+
+@test "JSON has the documented fields, and options may follow operands" {
+    record
+    run -1 gpuguard diagnose trace.jsonl --format json
+    same "$(jq -c '.findings[0] | [.id, .severity, .confidence, .summary, .evidence, .fix] | map(type)' <<<"$output")" \
+        '["string","string","string","string","array","string"]'
+    same "$(jq -c '.gpus | map([.target, .hidden])' <<<"$output")" '[["sm_61",true]]'
+}
+
+@test "one cause in ten processes is one finding" {
+    record
+    guarded sh -c "for i in 0 1 2 3 4 5 6 7 8 9; do $HOST open=./code.so init; done"
+    run -1 gpuguard diagnose --format json
+    same "$(jq -c '[(.findings | map(.processes)), (.gpus | length)]' <<<"$output")" '[[10,10],1]'
+}
+
+@test "a trace as it is saved or pasted gives the same result" {
+    record
+    sed 's/$/\r/' trace.jsonl >crlf.txt
+    { printf '\xef\xbb\xbf' && cat trace.jsonl; } >bom.txt
+    # shellcheck disable=SC2016
+    { printf 'My trace:\n\n```json\n' && sed 's/^/    /' trace.jsonl && printf '```\n'; } >fenced.md
+    for input in crlf.txt bom.txt fenced.md traces; do
+        same "$(findings "$input")" "$EXPECTED"
+    done
+    same "$(findings - <trace.jsonl)" "$EXPECTED"
+    iconv -t UTF-16 trace.jsonl >wide.txt
+    run -2 gpuguard diagnose wide.txt
+    has "$output" UTF-16
+}
+
+@test "a damaged or cut trace gives what can be read, and says what could not" {
+    record
+    head -c -20 trace.jsonl >cut.jsonl
+    same "$(findings cut.jsonl)" "$EXPECTED trace-damaged:warning:confirmed"
+    has "$(gpuguard diagnose cut.jsonl)" "cut.jsonl, line $(wc -l <trace.jsonl): the trace ends in the middle"
+    sed '2s/.*/\x00\xff garbage/' trace.jsonl >hole.jsonl
+    same "$(findings hole.jsonl)" "$EXPECTED trace-damaged:warning:confirmed"
+    tail -n +2 trace.jsonl >headless.jsonl
+    has "$(gpuguard diagnose headless.jsonl)" 'the start of the trace is missing'
+}
+
+@test "input that cannot be read is an error that names it, and the rest is still read" {
+    run -2 gpuguard diagnose
+    has "$output" 'no runs in'
+    record
+    mkdir empty
+    : >empty.jsonl
+    sed '1s/"format":1/"format":2/' trace.jsonl >newer.jsonl
+    gzip -k trace.jsonl
+    for input in missing:'No such file' empty:'no traces' empty.jsonl:'not one event' newer.jsonl:'upgrade gpuguard' trace.jsonl.gz:gzip; do
+        run -2 gpuguard diagnose "${input%%:*}" trace.jsonl
+        has "$output" "gpuguard: ${input%%:*}"
+        has "$output" "${input#*:}"
+        has "$output" 'too old to unpack'
+    done
+}
+
+@test "names from outside stay text" {
+    machine driver=580 $'gpu=sm_61,name=\e]0"\\\xff'
+    library $'a\e[2Jb\n.so' "$MODERN"
+    guarded "$HOST" $'open=./a\e[2Jb\n.so' init
+    lacks "$stderr$(gpuguard diagnose)$(gpuguard diagnose --format json)" $'\e'
+    same "$(findings | grep -c trace-damaged)" 0
+}
+
+@test "bad usage exits 2" {
+    for words in '' frobnicate 'diagnose --nope' 'diagnose -x' 'diagnose --format' 'diagnose --format xml' run; do
+        read -ra argv <<<"$words"
+        run -2 --separate-stderr gpuguard "${argv[@]}"
+        same "$output" ''
+        has "$stderr" gpuguard
+    done
+}
+
+@test "run diagnoses on standard error and leaves the output alone" {
+    machine driver=580 "$PASCAL" "$AMPERE"
+    library code.so "$MODERN"
+    run -0 --separate-stderr gpuguard run "$HOST" open=./code.so init list
+    same "$output" $'init 0\ngpus: 3090'
+    has "$stderr" 'error: this program has no code for this GPU'
+    GPUGUARD_LOG=quiet GPUGUARD_DIR=/dev/null/x run -0 gpuguard run --format json -- "$HOST" open=./code.so init
+    has "$output" '"id": "no-code-for-gpu"'
+}
+
+@test "run exits as its command did" {
+    run -42 gpuguard run sh -c 'exit 42'
+    run -127 gpuguard run -- ./missing
+    has "$output" 'cannot run ./missing'
+    run -0 python3 -c 'import subprocess as s; print(s.call(["gpuguard", "run", "sh", "-c", "kill -TERM $$"], stderr=s.DEVNULL))'
+    same "$output" -15
+}
+
+@test "run passes signals on, and keeps other preloads" {
+    # shellcheck disable=SC2016
+    LD_PRELOAD=libm.so.6 gpuguard run sh -c 'trap "exit 7" TERM; echo "$LD_PRELOAD" >ready; for i in $(seq 100); do sleep 0.1; done' 3>&- &
+    local pid=$! result=0
+    for _ in $(seq 100); do [[ -s ready ]] || sleep 0.1; done
+    kill -TERM "$pid"
+    wait "$pid" || result=$?
+    same "$result $(cat ready)" "7 $(realpath "$SHIM"):libm.so.6"
+}

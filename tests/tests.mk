@@ -1,0 +1,52 @@
+# The programs that the tests, the demo and the benchmarks run.
+
+T := $(BUILD)/tests
+LINK_DRIVER := $(SIM)/libcuda.so.1
+TEST_PROGRAMS := $(addprefix $(T)/,host host-direct host-plugin.so loader unit)
+
+.PHONY: test test-programs examples test-gpu
+test:
+	scripts/test
+
+test-programs: all examples $(TEST_PROGRAMS)
+examples: $(BUILD)/examples/spread
+
+$(BUILD)/examples/spread: $(BUILD)/obj/examples/spread.o $(LINK_DRIVER)
+	@mkdir -p $(@D)
+	$(LINK) $^ -o $@
+
+$(BUILD)/obj/tests/programs/host-direct.o: tests/programs/host.c
+	@mkdir -p $(@D)
+	$(COMPILE) -DDIRECT -c $< -o $@
+
+$(T)/%: $(BUILD)/obj/tests/programs/%.o $(CORE)
+	@mkdir -p $(@D)
+	$(LINK) $^ -ldl -pthread -o $@
+
+$(T)/host-direct: $(LINK_DRIVER)
+
+$(T)/host-plugin.so: $(BUILD)/obj/tests/programs/host-direct.o $(CORE) $(LINK_DRIVER)
+	@mkdir -p $(@D)
+	$(LINK_SHARED) $^ -ldl -pthread -o $@
+
+# The unit tests get their own copy of the code, under the sanitizers.
+SANITIZE := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
+UNIT_SOURCES := $(wildcard tests/unit/*.c core/*.c core/*/*.c) analyzer/replay/description.c \
+	$(NVIDIA)/visibility.c $(NVIDIA)/images.c
+
+$(BUILD)/obj/sanitized/%.o: %.c
+	@mkdir -p $(@D)
+	$(COMPILE) $(SANITIZE) -c $< -o $@
+
+$(T)/unit: $(UNIT_SOURCES:%.c=$(BUILD)/obj/sanitized/%.o)
+	@mkdir -p $(@D)
+	$(LINK) $(SANITIZE) $^ -ldl -pthread -o $@
+
+# A folder for a machine with a real NVIDIA GPU; docs/testing.md says what it checks.
+test-gpu: all
+	rm -rf $(BUILD)/test-gpu
+	mkdir -p $(BUILD)/test-gpu
+	cp tests/gpu/* $(BUILD)/libgpuguard.so $(BUILD)/test-gpu/
+	$(LINK) $(ANALYZER) $(GUARD) $(CORE) -Wl,-Bstatic -ljansson -Wl,-Bdynamic -ldl -pthread \
+		-o $(BUILD)/test-gpu/gpuguard
+	@echo "Copy $(BUILD)/test-gpu to a machine with an NVIDIA GPU and nvcc, and start ./run there."
