@@ -63,6 +63,28 @@ static void on_library(Process *process, const json_t *event)
     code_from_json(event, &library->code);
 }
 
+static void keep(json_t **place, const json_t *event)
+{
+    json_decref(*place);
+    *place = json_deep_copy(event);
+}
+
+static void on_rocm(Process *process, const json_t *event)
+{
+    stack_of(process, VENDOR_AMD);
+    keep(&process->rocm, event);
+}
+
+static void on_rocblas(Process *process, const json_t *event)
+{
+    Rocblas *rocblas = &process->program.rocblas;
+    rocblas_free(rocblas);
+    text_add(&rocblas->library, "%s", field_string(event, "path"));
+    text_add(&rocblas->folder, "%s", field_string(event, "folder"));
+    text_add(&rocblas->targets, "%s", field_string(event, "targets"));
+    rocblas->merged = field_flag(event, "merged");
+}
+
 static GpuRecord *find_gpu(const Process *process, Vendor vendor, int index)
 {
     EACH (record, process->gpus, process->gpu_count)
@@ -97,9 +119,10 @@ static void on_ruling(Process *process, const json_t *event)
     record->ruled = true;
     record->action = (Action)string_index(field_string(event, "action"), action_names, ACTION_COUNT,
                                           ACTION_NONE);
-    record->answer = (Answer){field_flag(event, "refused") ? ANSWER_REFUSED : ANSWER_NONE,
-                              field_int(event, "error")};
-    record->substituted = *field_string(event, "substitute");
+    record->answer =
+        (Answer){field_flag(event, "refused") ? ANSWER_REFUSED : ANSWER_NONE,
+                 field_number(event, "error") < 0 ? ANSWER_ABORTED : field_int(event, "error")};
+    record->by_rocblas = field_flag(event, "rocblas");
     if (*field_string(event, "interpreter"))
         STRING_SET(process->program.interpreter, field_string(event, "interpreter"));
 }
@@ -227,10 +250,19 @@ void process_add_event(Process *process, const json_t *event)
         const char *name;
         void (*handle)(Process *process, const json_t *event);
     } handlers[] = {
-        {"enter", on_enter},   {"leave", on_leave},           {"process", on_process},
-        {"driver", on_driver}, {"runtime", on_runtime},       {"library", on_library},
-        {"gpu", on_gpu},       {"probe", on_probe},           {"ruling", on_ruling},
-        {"mask", on_mask},     {"unreadable", on_unreadable},
+        {"enter", on_enter},
+        {"leave", on_leave},
+        {"process", on_process},
+        {"driver", on_driver},
+        {"runtime", on_runtime},
+        {"library", on_library},
+        {"gpu", on_gpu},
+        {"probe", on_probe},
+        {"ruling", on_ruling},
+        {"mask", on_mask},
+        {"rocm", on_rocm},
+        {"rocblas", on_rocblas},
+        {"unreadable", on_unreadable},
     };
     const char *name = field_string(event, "event");
     EACH (handler, handlers, COUNT(handlers))
@@ -246,6 +278,7 @@ void process_free(Process *process)
     free(process->host);
     free(process->runtime.path);
     json_decref(process->variables);
+    json_decref(process->rocm);
     program_free(&process->program);
     EACH (stack, process->stacks, VENDOR_COUNT) {
         free(stack->driver_path);
@@ -276,6 +309,14 @@ const Library *process_library(const Process *process, const char *prefix)
 {
     EACH (library, process->program.libraries, process->program.count)
         if (string_starts(path_name(library->path), prefix))
+            return library;
+    return NULL;
+}
+
+const Library *process_own_library(const Process *process, Vendor vendor)
+{
+    EACH (library, process->program.libraries, process->program.count)
+        if (library->own && code_containers(&library->code, vendor))
             return library;
     return NULL;
 }

@@ -10,7 +10,7 @@ typedef struct {
     bool ruled; /* the shim ruled on it, and the next three say how */
     Action action;
     Answer answer;
-    bool substituted;
+    bool by_rocblas;
     unsigned loads; /* of the program's own code, that succeeded */
 } GpuRecord;
 
@@ -60,6 +60,7 @@ typedef struct {
     int pid;
     bool forked;
     json_t *variables;
+    json_t *rocm; /* that event, or NULL */
     Program program;
     Stack stacks[VENDOR_COUNT];
     Runtime runtime; /* the newest CUDA runtime that reached the driver */
@@ -82,5 +83,7 @@ const char *process_variable(const Process *process, const char *name);
 const GpuRecord *process_gpu(const Process *process, Vendor vendor, int index);
 /* The first library whose file name starts with `prefix`, or NULL. */
 const Library *process_library(const Process *process, const char *prefix);
+/* The first of the program's own libraries that has code for this vendor, or NULL. */
+const Library *process_own_library(const Process *process, Vendor vendor);
 /* The program's own code, judged on one of its GPUs. */
 Judgement process_judge(const Process *process, const GpuRecord *record, const Library **blamed);

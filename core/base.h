@@ -10,7 +10,7 @@
 /* The version of the trace format; docs/trace-format.md says when it must change. */
 enum { TRACE_FORMAT = 1 };
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
+#define COUNT(array) (sizeof(array) / sizeof(__typeof__(*(array))))
 #define PRINTF(string, first) __attribute__((format(printf, string, first)))
 #define EXPORT __attribute__((visibility("default")))
 

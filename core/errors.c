@@ -1,10 +1,16 @@
 #include "core/errors.h"
 
+#include "core/amd/api.h"
 #include "core/nvidia/api.h"
 
 #define CUDA(number, name, driver_name, message)                                    \
     {                                                                               \
         VENDOR_NVIDIA, number, "cudaError" name, "CUDA_ERROR_" driver_name, message \
+    }
+
+#define HIP(number, name, message)                         \
+    {                                                      \
+        VENDOR_AMD, number, "hipError" name, NULL, message \
     }
 
 const GpuError gpu_errors[] = {
@@ -46,6 +52,22 @@ const GpuError gpu_errors[] = {
     CUDA(804, "CompatNotSupportedOnDevice", "COMPAT_NOT_SUPPORTED_ON_DEVICE",
          "forward compatibility was attempted on non supported HW"),
     CUDA(999, "Unknown", "UNKNOWN", "unknown error"),
+
+    HIP(1, "InvalidValue", "invalid argument"),
+    HIP(2, "OutOfMemory", "out of memory"),
+    HIP(3, "NotInitialized", "initialization error"),
+    HIP(35, "InsufficientDriver", "driver version is insufficient for runtime version"),
+    HIP(98, "InvalidDeviceFunction", "invalid device function"),
+    HIP(100, "NoDevice", "no ROCm-capable device is detected"),
+    HIP(101, "InvalidDevice", "invalid device ordinal"),
+    HIP(200, "InvalidImage", "device kernel image is invalid"),
+    HIP(209, "NoBinaryForGpu", "no kernel image is available for execution on the device"),
+    HIP(218, "InvalidKernelFile", "invalid kernel file"),
+    HIP(303, "SharedObjectInitFailed", "shared object initialization failed"),
+    HIP(700, "IllegalAddress", "an illegal memory access was encountered"),
+    HIP(999, "Unknown", "unknown error"),
+    {VENDOR_AMD, HSA_OUT_OF_RESOURCES, "HSA_STATUS_ERROR_OUT_OF_RESOURCES", NULL,
+     "The runtime failed to allocate the necessary resources"},
 };
 const size_t gpu_error_count = COUNT(gpu_errors);
 
@@ -67,7 +89,9 @@ void error_describe(Vendor vendor, int number, Text *into)
 
 bool error_refuses_code(Vendor vendor, int number)
 {
-    return vendor == VENDOR_NVIDIA &&
-           (number == CU_INVALID_IMAGE || number == CU_NO_BINARY_FOR_GPU ||
-            number == CU_UNSUPPORTED_PTX_VERSION || number == CU_INVALID_SOURCE);
+    if (vendor == VENDOR_AMD)
+        return number == HIP_INVALID_VALUE || number == HIP_INVALID_DEVICE_FUNCTION ||
+               number == HIP_NO_BINARY_FOR_GPU;
+    return number == CU_INVALID_IMAGE || number == CU_NO_BINARY_FOR_GPU ||
+           number == CU_UNSUPPORTED_PTX_VERSION || number == CU_INVALID_SOURCE;
 }

@@ -54,8 +54,17 @@ static Answer confirm(const Program *program, const Gpu *gpu, Asker *ask, void *
     return answer;
 }
 
-Ruling guard_rule(const Program *program, const Machine *machine, const Gpu *gpu, Asker *ask,
-                  void *context)
+static Action action_after(const Program *program, AnswerKind answer)
+{
+    if (answer == ANSWER_ACCEPTED)
+        return ACTION_KEEP_ACCEPTED;
+    if (program->interpreter[0])
+        return ACTION_KEEP_INTERPRETER;
+    return answer == ANSWER_REFUSED ? ACTION_HIDE : ACTION_KEEP_UNCONFIRMED;
+}
+
+static Ruling rule_on_code(const Program *program, const Machine *machine, const Gpu *gpu,
+                           Asker *ask, void *context)
 {
     Ruling ruling = {0};
     ruling.judgement = program_judge(program, gpu, &machine->driver, &ruling.library);
@@ -75,14 +84,26 @@ Ruling guard_rule(const Program *program, const Machine *machine, const Gpu *gpu
             return ruling;
 
     ruling.answer = confirm(program, gpu, ask, context);
-    if (ruling.answer.kind == ANSWER_ACCEPTED)
-        ruling.action = ACTION_KEEP_ACCEPTED;
-    else if (program->interpreter[0])
-        ruling.action = ACTION_KEEP_INTERPRETER;
-    else
-        ruling.action =
-            ruling.answer.kind == ANSWER_REFUSED ? ACTION_HIDE : ACTION_KEEP_UNCONFIRMED;
+    ruling.action = action_after(program, ruling.answer.kind);
     return ruling;
+}
+
+Ruling guard_rule(const Program *program, const Machine *machine, const Gpu *gpu, Asker *ask,
+                  void *context)
+{
+    const Ruling on_code = rule_on_code(program, machine, gpu, ask, context);
+    const Coverage coverage = rocblas_coverage(&program->rocblas, gpu);
+    if (on_code.action == ACTION_HIDE || coverage < COVERAGE_FAMILY)
+        return on_code;
+
+    Ruling ruling = {.action = ACTION_KEEP_OBSERVING,
+                     .judgement = {.verdict = VERDICT_INCOMPATIBLE, .reason = REASON_ROCBLAS}};
+    if (ask && coverage == COVERAGE_FAMILY)
+        ruling.answer = ask(context, gpu, NULL, NULL);
+    if (ask)
+        ruling.action = action_after(program, coverage == COVERAGE_LACKING ? ANSWER_REFUSED
+                                                                           : ruling.answer.kind);
+    return ruling.action != ACTION_HIDE && ruling_rejects(&on_code) ? on_code : ruling;
 }
 
 bool ruling_rejects(const Ruling *ruling)

@@ -25,16 +25,18 @@ typedef enum { ANSWER_NONE, ANSWER_ACCEPTED, ANSWER_REFUSED } AnswerKind;
 /* What the real driver did with a container. */
 typedef struct {
     AnswerKind kind;
-    int error;
+    int error; /* or ANSWER_ABORTED */
 } Answer;
+enum { ANSWER_ABORTED = -1 };
 
-/* Asks the driver to load one container of `set` on `gpu`. */
+/* Asks the driver to load one container of `set` on `gpu`; with no library and set, asks rocBLAS.
+ */
 typedef Answer Asker(void *context, const Gpu *gpu, const Library *library, const CodeSet *set);
 
 typedef struct {
     Action action;
     Judgement judgement;
-    const Library *library;
+    const Library *library; /* NULL when the reason is REASON_ROCBLAS */
     Answer answer;
 } Ruling;
 

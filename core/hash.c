@@ -18,7 +18,9 @@ uint64_t hash_string(uint64_t hash, const char *string)
 
 uint64_t hash_number(uint64_t hash, uint64_t number)
 {
-    return hash_bytes(hash, &number, sizeof number);
+    uint8_t bytes[sizeof number];
+    memcpy(bytes, &number, sizeof bytes);
+    return hash_bytes(hash, bytes, sizeof bytes);
 }
 
 uint64_t hash_file(uint64_t hash, const char *path)

@@ -12,6 +12,8 @@ const char *reason_clause(Reason reason)
         [REASON_NO_TARGET] = "has no code for this GPU",
         [REASON_PTX_VERSION] = "has PTX that is too new for this driver",
         [REASON_COMPRESSION] = "is zstd-compressed, which this driver cannot unpack",
+        [REASON_RUNTIME_VERSION] = "has code in a form that this HIP runtime cannot read",
+        [REASON_ROCBLAS] = "has no kernels for this GPU",
         [REASON_UNREAD_CODE] = "holds code that gpuguard cannot read",
         [REASON_PAST_TABLES] = "pairs a GPU and a target that gpuguard's tables do not cover",
         [REASON_DRIVER_CHOICE] = "runs only if the driver passes over its closest code",
@@ -21,7 +23,7 @@ const char *reason_clause(Reason reason)
 
 Judgement judge_set(const CodeSet *set, const Gpu *gpu, const Driver *driver)
 {
-    return judge_nvidia_set(set, gpu, driver);
+    return (gpu->vendor == VENDOR_AMD ? judge_amd_set : judge_nvidia_set)(set, gpu, driver);
 }
 
 Judgement judgement_join(Judgement a, Judgement b)

@@ -21,6 +21,8 @@ typedef enum {
     REASON_NO_TARGET,
     REASON_PTX_VERSION,
     REASON_COMPRESSION,
+    REASON_RUNTIME_VERSION,
+    REASON_ROCBLAS,
     /* Why the outcome is unknown. */
     REASON_UNREAD_CODE,
     REASON_PAST_TABLES,
@@ -47,3 +49,4 @@ Judgement judgement_join(Judgement a, Judgement b);
 /* One set of containers. These fill in everything but the counts. */
 Judgement judge_set(const CodeSet *set, const Gpu *gpu, const Driver *driver);
 Judgement judge_nvidia_set(const CodeSet *set, const Gpu *gpu, const Driver *driver);
+Judgement judge_amd_set(const CodeSet *set, const Gpu *gpu, const Driver *driver);

@@ -100,5 +100,6 @@ void program_free(Program *program)
         code_free(&library->code);
     }
     free(program->libraries);
+    rocblas_free(&program->rocblas);
     *program = (Program){0};
 }

@@ -1,6 +1,7 @@
 /* A program as a list of files with GPU code, and which of them are its own. */
 #pragma once
 
+#include "core/amd/rocblas.h"
 #include "core/judge.h"
 
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
     size_t count;
     /* What may bring more code later, such as "python3.12"; "" when the code is all there is. */
     char interpreter[64];
+    Rocblas rocblas;
 } Program;
 
 /* Whether a file name is that of a GPU vendor's driver, runtime or maths library. */

@@ -1,5 +1,6 @@
 #include "core/scan.h"
 
+#include "core/amd/formats.h"
 #include "core/nvidia/formats.h"
 
 #include <stdlib.h>
@@ -7,11 +8,38 @@
 
 typedef uint64_t ContainerScanner(const Source *source, Code *code);
 
+static uint64_t add_unknown(const Source *source, Vendor vendor, Code *code)
+{
+    const Container container = {.vendor = vendor,
+                                 .offset = source->base,
+                                 .size = source->size,
+                                 .count = 1,
+                                 .images = {{.kind = KIND_UNKNOWN, .count = 1}}};
+    code_add(code, &container, 1);
+    return source->size;
+}
+
+/* It names archives outside the file, which hold the code. */
+static uint64_t scan_kpack(const Source *source, Code *code)
+{
+    return add_unknown(source, VENDOR_AMD, code);
+}
+
+/* OpenMP's own format, which may hold code for either vendor. */
+static uint64_t scan_openmp(const Source *source, Code *code)
+{
+    add_unknown(source, VENDOR_NVIDIA, code);
+    return add_unknown(source, VENDOR_AMD, code);
+}
+
 static const struct {
     const char *section;
     ContainerScanner *scan;
 } loadable_sections[] = {
     {".nv_fatbin", fatbin_scan},
+    {".hip_fatbin", bundle_scan},
+    {".rocm_kpack_ref", scan_kpack},
+    {".llvm.offloading", scan_openmp},
 };
 
 static const char prelink_section[] = "__nv_relfatbin";
@@ -70,12 +98,15 @@ static bool scan_elf(const Source *source, Code *code)
     }
     if (elf.header.e_machine == EM_CUDA)
         cubin_scan(&elf, code);
+    else if (elf.header.e_machine == EM_AMDGPU)
+        code_object_scan(&elf, code);
     else if (!elf.count)
         code_damaged(code, 0, "the ELF file has no section table");
     else
         EACH (section, elf.sections, elf.count) {
             ContainerScanner *scan = section_scanner(elf_section_name(&elf, section));
-            if (scan)
+            /* kpack leaves .hip_fatbin behind without its content. */
+            if (scan && !(section->sh_type == SHT_NOBITS && elf_find(&elf, ".rocm_kpack_ref")))
                 scan_section(&elf, section, scan, code);
         }
     elf_close(&elf);
@@ -84,6 +115,8 @@ static bool scan_elf(const Source *source, Code *code)
 
 static ContainerScanner *magic_scanner(uint32_t magic)
 {
+    if (magic == BUNDLE_MAGIC || magic == PACKED_BUNDLE_MAGIC)
+        return bundle_scan;
     return magic == FATBIN_MAGIC || magic == FATBIN_OLD_MAGIC ? fatbin_scan : NULL;
 }
 

@@ -60,13 +60,18 @@ static uint64_t hash_content(uint64_t hash, const char *path)
     return hash;
 }
 
-uint64_t fingerprint_machine(Vendor vendor, const char *driver)
+uint64_t fingerprint_machine(Vendor vendor, const char *driver, const char *rocr)
 {
     uint64_t hash = cache_key_start(vendor_names[vendor]);
     if (!hash)
         return 0;
     hash = hash_number(hash_file(hash, driver), hash_environment(vendor));
     hash = hash_content(hash, "/etc/ld.so.preload");
+    if (vendor == VENDOR_AMD) {
+        hash = hash_content(hash_file(hash, rocr ? rocr : ""),
+                            "/sys/class/kfd/kfd/topology/generation_id");
+        return hash_nodes(hash_nodes(hash, "/dev/dri", "renderD"), "/dev", "kfd");
+    }
     hash = hash_content(hash, "/sys/module/nvidia/version");
     hash = hash_nodes(hash, "/proc/driver/nvidia/gpus", "");
     hash = hash_nodes(hash, "/dev/nvidia-caps", "");

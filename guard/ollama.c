@@ -69,7 +69,7 @@ void ollama_redirect(Plan *plan, const Program *program)
     free(record);
 }
 
-bool ollama_record(const Plan *plan, const Program *program)
+bool ollama_record(Plan *plan, const Program *program)
 {
     const uint64_t key = record_key(plan, program);
     Record *record = key ? calloc(1, sizeof *record) : NULL;
@@ -88,9 +88,17 @@ bool ollama_record(const Plan *plan, const Program *program)
             STRING_SET(move->entry, plan->devices.entries[from]);
         }
         cache_drop(key); /* in case it is there, but damaged */
-        safe = cache_put_first(key, record, record_size(record->count)) || !record->count ||
-               load(key, record);
+        plan->recorded = cache_put_first(key, record, record_size(record->count));
+        safe = plan->recorded || !record->count || load(key, record);
     }
     free(record);
     return safe;
+}
+
+void ollama_retract(Plan *plan, const Program *program)
+{
+    if (plan->recorded) {
+        cache_drop(record_key(plan, program));
+        ollama_record(plan, program);
+    }
 }

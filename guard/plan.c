@@ -7,6 +7,8 @@
 void plan_rule(Plan *plan, const Program *program, Probe *probe)
 {
     const Machine *machine = &plan->listing.machine;
+    if (probe)
+        probe->rocblas = &program->rocblas;
     for (size_t i = 0; i < machine->count; i++)
         plan->rulings[i] =
             guard_rule(program, machine, &machine->gpus[i], probe ? probe_ask : NULL, probe);
@@ -44,6 +46,14 @@ bool plan_arrange(Plan *plan, const Program *program)
         return changes;
     plan_withdraw(plan, ACTION_KEEP_MASK);
     return arrange(plan);
+}
+
+void plan_abandon(Plan *plan, const Program *program)
+{
+    plan_withdraw(plan, ACTION_KEEP_MASK);
+    EACH (assignment, plan->assignments, PLAN_ASSIGN_COUNT)
+        text_free(assignment);
+    ollama_retract(plan, program);
 }
 
 const Gpu *plan_gpu_at(const Plan *plan, size_t at)

@@ -20,6 +20,7 @@ typedef struct {
     /* ollama asked for GPU N by an ordinal that a listing had given to `substitutes[N]`. */
     bool redirected[GPU_MAX];
     Gpu substitutes[GPU_MAX];
+    bool recorded; /* this is the listing that later children go by */
 
     /* Without the rejected GPUs. When `applies` is false, this is only advice for the user. */
     Order order;
@@ -33,6 +34,9 @@ void plan_nvidia(Plan *plan, const Program *program, Probe *probe);
 /* Rules on the GPUs in `plan->listing`, when it is too late to hide one. `probe` may be NULL. */
 void plan_nvidia_advice(Plan *plan, const Program *program, Probe *probe);
 
+/* Rules on those of `all`, the topology's GPUs, that HIP shows. `probe` may be NULL. */
+void plan_amd(Plan *plan, const Program *program, const Machine *all, Probe *probe);
+
 /* The steps that both vendors share. */
 
 /* Fills in `rulings`. */
@@ -41,6 +45,8 @@ void plan_rule(Plan *plan, const Program *program, Probe *probe);
 bool plan_arrange(Plan *plan, const Program *program);
 /* Turns every hidden GPU into one that is kept, for this reason. */
 void plan_withdraw(Plan *plan, Action reason);
+/* Gives up a plan whose lists cannot be written or applied. */
+void plan_abandon(Plan *plan, const Program *program);
 /* The GPU that the program gets as its number `at`, when the plan applies. */
 const Gpu *plan_gpu_at(const Plan *plan, size_t at);
 /* Whether the driver shows just the GPUs that the plan expects, in order. */

@@ -23,7 +23,7 @@ static bool known_to_pass(Plan *plan, const Program *program, Probe *probe)
 static void finish(Plan *plan, const Program *program)
 {
     if (!mask_of(getenv(variable), plan->listing.machine.count, &plan->devices)) {
-        plan_withdraw(plan, ACTION_KEEP_MASK);
+        plan_abandon(plan, program);
         return;
     }
     if (!plan_arrange(plan, program))
@@ -34,7 +34,7 @@ static void finish(Plan *plan, const Program *program)
     text_add(assignment, "%s=", variable);
     mask_write(&plan->devices, &plan->order, assignment);
     if (assignment->failed)
-        plan_withdraw(plan, ACTION_KEEP_MASK);
+        plan_abandon(plan, program);
 }
 
 void plan_nvidia(Plan *plan, const Program *program, Probe *probe)

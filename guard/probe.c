@@ -95,6 +95,7 @@ static size_t exchange(Probe *probe, Request *request, void *reply, size_t size)
     request->magic = PROTOCOL_MAGIC;
     request->vendor = probe->vendor;
     STRING_SET(request->driver, probe->driver);
+    STRING_SET(request->rocr, probe->rocr ? probe->rocr : "");
 
     const int64_t began = clock_monotonic_us();
     const int64_t deadline = began + time_allowed_us() - probe->spent_us;
@@ -116,7 +117,7 @@ static size_t exchange(Probe *probe, Request *request, void *reply, size_t size)
 static uint64_t key_for(Probe *probe, const char *topic, const char *detail)
 {
     if (!probe->machine_key)
-        probe->machine_key = fingerprint_machine(probe->vendor, probe->driver);
+        probe->machine_key = fingerprint_machine(probe->vendor, probe->driver, probe->rocr);
     return probe->machine_key ? hash_string(hash_string(probe->machine_key, topic), detail) : 0;
 }
 
@@ -187,30 +188,44 @@ void probe_forget(Probe *probe)
     cache_drop(listing_key(probe));
 }
 
-Answer probe_ask(void *context, const Gpu *gpu, const Library *library, const CodeSet *set)
+static Answer ask(Probe *probe, const Gpu *gpu, Request *request, uint64_t identity)
 {
-    Probe *probe = context;
     uint64_t key = key_for(probe, "load", gpu->uuid);
-    if (key)
-        key = hash_number(
-            hash_number(hash_string(hash_string(key, gpu->pci), gpu->target), library->identity),
-            set->offset);
-
+    if (key) {
+        key = hash_string(hash_string(key, gpu->pci), gpu->target);
+        key = hash_number(hash_number(key, identity), request->offset);
+    }
     Answer answer = {ANSWER_NONE, 0};
     if (cache_get(key, &answer, sizeof answer) == sizeof answer) {
         note_cached(probe);
         return answer;
     }
-    Request request = {
-        .kind = REQUEST_LOAD, .ordinal = gpu->index, .offset = set->offset, .size = set->size};
-    STRING_SET(request.path, library->path);
-    STRING_SET(request.pci, gpu->pci);
-    if (exchange(probe, &request, &answer, sizeof answer) != sizeof answer)
-        return (Answer){ANSWER_NONE, 0};
+    request->ordinal = gpu->index;
+    STRING_SET(request->pci, gpu->pci);
+    const bool answered = exchange(probe, request, &answer, sizeof answer) == sizeof answer;
     /* The probe read the file by its path, which may lead to another file by now. */
-    if (hash_file(HASH_START, library->path) != library->identity)
+    if (!answered || hash_file(HASH_START, request->path) != identity)
         return (Answer){ANSWER_NONE, 0};
     if (answer.kind != ANSWER_NONE)
         cache_put(key, &answer, sizeof answer);
+    /* rocBLAS loads its kernels once per process, for whichever GPU came first. */
+    if (answer.error == ANSWER_ABORTED || request->kind == REQUEST_ROCBLAS)
+        probe_stop(probe);
     return answer;
+}
+
+Answer probe_ask(void *context, const Gpu *gpu, const Library *library, const CodeSet *set)
+{
+    Probe *probe = context;
+    Request request = {.kind = set ? REQUEST_LOAD : REQUEST_ROCBLAS};
+    if (set) {
+        request.offset = set->offset;
+        request.size = set->size;
+        STRING_SET(request.path, library->path);
+        return ask(probe, gpu, &request, library->identity);
+    }
+    /* There is no offset to tell answers apart, so the kernel folder's content does. */
+    request.offset = hash_string(HASH_START, text_string(&probe->rocblas->targets));
+    STRING_SET(request.path, text_string(&probe->rocblas->library));
+    return ask(probe, gpu, &request, hash_file(HASH_START, request.path));
 }

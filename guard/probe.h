@@ -21,8 +21,10 @@ typedef struct {
     const char *loader;       /* the dynamic loader that runs `shim` */
     const char *shim;         /* libgpuguard.so, which is also the probe */
     const char *driver;       /* libcuda or libamdhip64 */
+    const char *rocr;         /* AMD: the program's libhsa-runtime64, or NULL */
     const char *overrides[2]; /* "NAME=value" in place of the host's, or NULL */
 
+    const Rocblas *rocblas;
     ProbeState state;
     int64_t spent_us;
     uint64_t machine_key;

@@ -7,13 +7,14 @@
 
 enum { PROTOCOL_MAGIC = 0x67670001 };
 
-typedef enum { REQUEST_LIST, REQUEST_LOAD } RequestKind;
+typedef enum { REQUEST_LIST, REQUEST_LOAD, REQUEST_ROCBLAS } RequestKind;
 
 typedef struct {
     uint32_t magic;
     RequestKind kind;
     Vendor vendor;
     char driver[PATH_MAX]; /* libcuda or libamdhip64 */
+    char rocr[PATH_MAX];
     int ordinal;
     char pci[24]; /* what the GPU of that number must be */
     char path[PATH_MAX];

@@ -50,5 +50,7 @@ need_stacks() {
     for version in 12.0 12.8 13.2; do
         need_stack "cudart$version" --no-deps cuda-cudart{,-static,-dev}_linux-64="$version"
     done
+    need_stack hip6.3 hip-runtime-amd=6.3.3
+    need_packages libamdhip64-5
     need_stack headers --no-deps cuda-nvml-dev=12.9 cuda-crt-dev_linux-64=12.9
 }

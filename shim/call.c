@@ -1,6 +1,7 @@
 #include "shim/call.h"
 
 #include "guard/process.h"
+#include "shim/host.h"
 #include "shim/trace.h"
 
 Text call_event(const Site *site)
@@ -24,4 +25,22 @@ Text call_leave(Call *call, int result)
     event_number(&event, "result", result);
     event_number(&event, "us", call->us);
     return event;
+}
+
+Call call_enter_plain(const Site *site)
+{
+    const Intrusion intrusion = host_enter();
+    Text event = call_event(site);
+    const Call call = call_enter(site, &event);
+    host_leave(intrusion);
+    return call;
+}
+
+int call_leave_plain(Call *call, int result)
+{
+    const Intrusion intrusion = host_enter();
+    Text event = call_leave(call, result);
+    event_write(&event);
+    host_leave(intrusion);
+    return result;
 }

@@ -13,3 +13,8 @@ Text call_event(const Site *site);
 Call call_enter(const Site *site, Text *event);
 /* Starts the "leave" event, for the caller to add to and write. */
 Text call_leave(Call *call, int result);
+
+/* The same for a call with nothing to add. They take care of errno, and the second gives `result`.
+ */
+Call call_enter_plain(const Site *site);
+int call_leave_plain(Call *call, int result);

@@ -14,7 +14,6 @@
 enum { FAILURES_TRACED = 8 };
 
 static struct {
-    Lock lock;
     Machine *_Atomic visible; /* set once cuInit has succeeded */
 
     /* After a failure the host may call again, and must not get the hidden GPUs then. */
@@ -114,11 +113,7 @@ static int call_driver(const Site *site, unsigned flags, const Plan *plan)
     const int result = REAL(cuInit, site)(flags);
     if (masked)
         environment_pop();
-    if (traced) {
-        Text event = call_leave(&call, result);
-        event_write(&event);
-    }
-    return result;
+    return traced ? call_leave_plain(&call, result) : result;
 }
 
 /* Reads what the driver really shows, and gives those GPUs the numbers that the trace uses. */
@@ -156,9 +151,10 @@ static void report_late(Attempt *attempt, Plan *plan, const Machine *shown)
 
 static int guard(Attempt *attempt, unsigned flags)
 {
-    lock_take(&state.lock);
+    if (!environment_lock())
+        return REAL(cuInit, attempt->site)(flags);
     if (state.visible) {
-        lock_release(&state.lock);
+        environment_unlock();
         return REAL(cuInit, attempt->site)(flags);
     }
     Plan *plan = make_plan(attempt);
@@ -169,7 +165,7 @@ static int guard(Attempt *attempt, unsigned flags)
     else if (state.failures++ == 0 && !(plan && plan->applies))
         trace_probe(&attempt->host.probe);
     state.visible = shown;
-    lock_release(&state.lock);
+    environment_unlock();
 
     if (shown && !plan->applies)
         report_late(attempt, plan, shown);

@@ -1,5 +1,9 @@
 #include "shim/environment.h"
 
+#include "guard/process.h"
+#include "shim/host.h"
+
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +17,32 @@ static struct {
     char **old_array; /* when it had none: `environ` before, and with ours added */
     char **new_array;
 } change;
+
+/* The assignment that was last taken back. */
+static struct {
+    char *ours;
+    pthread_t thread;
+    int64_t when_us;
+} retired;
+
+enum { RECENT_US = 250000 };
+
+static Lock lock;
+static THREAD_LOCAL unsigned lock_depth;
+
+bool environment_lock(void)
+{
+    if (!lock_depth && !lock_take(&lock))
+        return false;
+    lock_depth++;
+    return true;
+}
+
+void environment_unlock(void)
+{
+    if (--lock_depth == 0)
+        lock_release(&lock);
+}
 
 static size_t length_of(char *const *array)
 {
@@ -66,13 +96,18 @@ bool environment_push(const char *assignment)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, watch_forks);
 
+    if (change.ours)
+        return false;
     char **place = find(assignment);
     char **array = place ? NULL : copy_without(NULL);
-    char *ours = place || array ? strdup(assignment) : NULL;
+    /* With room for the old value, which environment_disown_recent may write there. */
+    const size_t size = strlen(assignment) + (place ? strlen(*place) : 0) + 1;
+    char *ours = place || array ? malloc(size) : NULL;
     if (!ours) {
         free(array);
         return false;
     }
+    string_copy(ours, size, assignment);
     retain(ours);
     change.displaced = place ? *place : NULL;
     change.old_array = environ;
@@ -113,5 +148,52 @@ void environment_pop(void)
                 PUBLISH(environ, array);
         }
     }
+    retired.ours = change.ours;
+    retired.thread = pthread_self();
+    retired.when_us = clock_monotonic_us();
     change.ours = NULL;
+}
+
+void environment_disown_recent(void)
+{
+    if (!retired.ours || pthread_equal(retired.thread, pthread_self()) ||
+        clock_monotonic_us() - retired.when_us > RECENT_US)
+        return;
+    if (change.displaced)
+        string_copy(retired.ours, strlen(change.displaced) + 1, change.displaced);
+    else
+        strchrnul(retired.ours, '=')[1] = '\0';
+    retired.ours = NULL;
+}
+
+/* putenv may have been given a string constant. A read into it fails where a store would fault. */
+static bool is_writable(char *string)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC | O_NONBLOCK) != 0)
+        return false;
+    const ssize_t size = (ssize_t)strlen(string);
+    const bool writable =
+        write(ends[1], string, (size_t)size) == size && read(ends[0], string, (size_t)size) == size;
+    close(ends[0]);
+    close(ends[1]);
+    return writable;
+}
+
+bool environment_can_overwrite(const char *assignment)
+{
+    char **place = find(assignment);
+    return place && strlen(*place) >= strlen(assignment) && is_writable(*place);
+}
+
+void environment_overwrite(const char *assignment)
+{
+    char **place = environment_can_overwrite(assignment) ? find(assignment) : NULL;
+    char *copy = place ? strdup(*place) : NULL;
+    if (!copy)
+        return;
+    char *original = *place;
+    retain(copy);
+    PUBLISH(*place, copy);
+    string_copy(original, strlen(assignment) + 1, assignment);
 }

@@ -16,7 +16,7 @@ void trace_driver(Vendor vendor, const char *path, const Driver *driver)
     event_write(&event);
 
     Text line = {0};
-    text_add(&line, "driver ");
+    text_add(&line, vendor == VENDOR_AMD ? "runtime " : "driver ");
     driver_describe(vendor, driver, &line);
     text_add(&line, ": %s", path);
     notice_info(&line);
@@ -88,6 +88,18 @@ void trace_library(const Library *library)
     }
 }
 
+void trace_rocblas(const Rocblas *rocblas)
+{
+    if (!rocblas->library.length)
+        return;
+    Text event = event_begin("rocblas");
+    event_string(&event, "path", text_string(&rocblas->library));
+    event_string(&event, "folder", text_string(&rocblas->folder));
+    event_string(&event, "targets", text_string(&rocblas->targets));
+    event_flag(&event, "merged", rocblas->merged);
+    event_write(&event);
+}
+
 static void add_gpu_title(Text *line, const Gpu *gpu)
 {
     text_add(line, "GPU %d (", gpu->index);
@@ -148,6 +160,7 @@ static void trace_ruling(const Plan *plan, size_t at, const Program *program)
                  action_names[plan->redirected[at] ? ACTION_HIDE : ruling->action]);
     event_string(&event, "verdict", verdict_names[ruling->judgement.verdict]);
     event_string(&event, "library", ruling->library ? ruling->library->path : NULL);
+    event_flag(&event, "rocblas", ruling->judgement.reason == REASON_ROCBLAS);
     event_flag(&event, "refused", ruling->answer.kind == ANSWER_REFUSED);
     if (ruling->answer.error)
         event_number(&event, "error", ruling->answer.error);
@@ -167,7 +180,7 @@ static void announce(const Plan *plan, size_t at)
              hidden                                  ? ""
              : ruling->answer.kind == ANSWER_REFUSED ? " will not work"
                                                      : " will probably not work",
-             ruling->library ? path_name(ruling->library->path) : "the program",
+             ruling->library ? path_name(ruling->library->path) : "rocBLAS",
              reason_clause(ruling->judgement.reason));
 
     if (plan->redirected[at]) {

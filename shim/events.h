@@ -7,6 +7,7 @@ void trace_driver(Vendor vendor, const char *path, const Driver *driver);
 /* `version` is "" when only a lower bound is known. */
 void trace_runtime(const char *path, int level, const char *version);
 void trace_library(const Library *library);
+void trace_rocblas(const Rocblas *rocblas);
 void trace_gpus(const Machine *machine);
 void trace_probe(const Probe *probe);
 /* The rulings, the variables, and one line for each GPU that is hidden or should be. */

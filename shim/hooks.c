@@ -15,34 +15,34 @@ static THREAD_LOCAL unsigned active_families;
 
 #define CALLER __builtin_return_address(0)
 
-#define SLOT(name, slot, parameters, arguments)                                  \
-    static int name##_##slot parameters                                          \
-    {                                                                            \
-        return enter_##name(slots[HOOK_##name][slot], CALLER, UNWRAP arguments); \
+#define SLOT(name, slot, parameters, arguments)                               \
+    static int name##_##slot OWN parameters                                   \
+    {                                                                         \
+        return enter_##name(slots[HOOK_##name][slot], CALLER MORE arguments); \
     }
 
-#define X(name, version, family, parameters, arguments)                               \
-    __attribute__((noinline)) static int enter_##name(void *real, const void *caller, \
-                                                      UNWRAP parameters)              \
-    {                                                                                 \
-        const Site site = {HOOK_##name, real, caller};                                \
-        if ((active_families & 1U << (family)) || !host_is_watched())                 \
-            return REAL(name, &site) arguments;                                       \
-        active_families |= 1U << (family);                                            \
-        const int outcome = hook_##name(&site, UNWRAP arguments);                     \
-        active_families &= ~(1U << (family));                                         \
-        return outcome;                                                               \
-    }                                                                                 \
-    SLOT(name, 0, parameters, arguments)                                              \
-    SLOT(name, 1, parameters, arguments)                                              \
-    SLOT(name, 2, parameters, arguments)                                              \
-    SLOT(name, 3, parameters, arguments)                                              \
-    EXPORT int direct_##name parameters;                                              \
-    EXPORT int direct_##name parameters                                               \
-    {                                                                                 \
-        void *real = lookup_real(HOOK_##name, CALLER);                                \
-        return real ? enter_##name(real, CALLER, UNWRAP arguments) : CU_NOT_FOUND;    \
-    }                                                                                 \
+#define X(name, version, family, parameters, arguments)                                   \
+    __attribute__((noinline)) static int enter_##name(void *real,                         \
+                                                      const void *caller MORE parameters) \
+    {                                                                                     \
+        const Site site = {HOOK_##name, real, caller};                                    \
+        if ((active_families & 1U << (family)) || !host_is_watched())                     \
+            return REAL(name, &site) arguments;                                           \
+        active_families |= 1U << (family);                                                \
+        const int outcome = hook_##name(&site MORE arguments);                            \
+        active_families &= ~(1U << (family));                                             \
+        return outcome;                                                                   \
+    }                                                                                     \
+    SLOT(name, 0, parameters, arguments)                                                  \
+    SLOT(name, 1, parameters, arguments)                                                  \
+    SLOT(name, 2, parameters, arguments)                                                  \
+    SLOT(name, 3, parameters, arguments)                                                  \
+    EXPORT int direct_##name OWN parameters;                                              \
+    EXPORT int direct_##name OWN parameters                                               \
+    {                                                                                     \
+        void *real = lookup_real(HOOK_##name, CALLER);                                    \
+        return real ? enter_##name(real, CALLER MORE arguments) : CU_NOT_FOUND;           \
+    }                                                                                     \
     __asm__(".symver direct_" #name ", " #name "@" version);
 HOOKS(X)
 #undef X
@@ -57,6 +57,11 @@ static const char names[HOOK_COUNT][32] = {
 const char *hook_name(Hook hook)
 {
     return names[hook];
+}
+
+Vendor hook_vendor(Hook hook)
+{
+    return names[hook][0] == 'h' ? VENDOR_AMD : VENDOR_NVIDIA;
 }
 
 Hook hook_find(const char *name)

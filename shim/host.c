@@ -1,6 +1,7 @@
 #include "shim/host.h"
 
 #include "core/hash.h"
+#include "guard/process.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -39,16 +40,19 @@ void host_leave(Intrusion intrusion)
     errno = intrusion.error;
 }
 
-void lock_take(Lock *lock)
+bool lock_take(Lock *lock)
 {
     const int self = getpid();
-    for (;;) {
+    const int64_t deadline = clock_monotonic_us() + 15000000;
+    do {
         int owner = lock->owner;
         if (owner == self)
-            syscall(SYS_futex, &lock->owner, FUTEX_WAIT_PRIVATE, self, NULL, NULL, 0);
+            syscall(SYS_futex, &lock->owner, FUTEX_WAIT_PRIVATE, self,
+                    &(struct timespec){.tv_sec = 1}, NULL, 0);
         else if (atomic_compare_exchange_weak(&lock->owner, &owner, self))
-            return;
-    }
+            return true;
+    } while (clock_monotonic_us() < deadline);
+    return false;
 }
 
 void lock_release(Lock *lock)

@@ -23,7 +23,9 @@ void host_leave(Intrusion intrusion);
 typedef struct {
     atomic_int owner;
 } Lock;
-void lock_take(Lock *lock);
+/* False after 15 s. The holder may be inside a driver that waits for the dynamic loader, which this
+ * thread may hold; the caller must then go on without what the lock guards. */
+bool lock_take(Lock *lock);
 void lock_release(Lock *lock);
 
 /* True the first time that this process, as apart from one it was forked from, passes `key`. */

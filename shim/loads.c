@@ -5,6 +5,7 @@
 #include "shim/call.h"
 #include "shim/cuda.h"
 #include "shim/events.h"
+#include "shim/hip.h"
 #include "shim/host.h"
 #include "shim/inventory.h"
 #include "shim/modules.h"
@@ -52,9 +53,11 @@ static Load load_begin(const Site *site, const void *image, const char *path)
 {
     const Intrusion intrusion = host_enter();
     Load load = {.site = site};
-    cuda_contact(site);
+    const bool amd = hook_vendor(site->hook) == VENDOR_AMD;
+    if (!amd)
+        cuda_contact(site);
+    load.gpu = amd ? hip_current_gpu(site) : cuda_current_gpu(site);
     inventory_refresh();
-    load.gpu = cuda_current_gpu(site);
 
     Module module;
     if (path) {
@@ -87,7 +90,8 @@ static void explain_failure(const Load *load, int result)
 {
     if (!load->own || !load->gpu || !error_refuses_code(load->gpu->vendor, result))
         return;
-    const Judgement judgement = judge(&load->code, load->gpu, &cuda_visible()->driver);
+    const Machine *machine = load->gpu->vendor == VENDOR_AMD ? hip_machine() : cuda_visible();
+    const Judgement judgement = judge(&load->code, load->gpu, &machine->driver);
     if (judgement.verdict != VERDICT_INCOMPATIBLE)
         return;
     Text line = {0};
@@ -151,4 +155,23 @@ int hook_cuLibraryLoadFromFile(const Site *site, CuLibrary *library, const char 
     Load load = load_begin(site, NULL, path);
     return load_end(&load, REAL(cuLibraryLoadFromFile, site)(library, path, jit_options, jit_values,
                                                              jit_count, options, values, count));
+}
+
+int hook_hipModuleLoad(const Site *site, HipModule *module, const char *path)
+{
+    Load load = load_begin(site, NULL, path);
+    return load_end(&load, REAL(hipModuleLoad, site)(module, path));
+}
+
+int hook_hipModuleLoadData(const Site *site, HipModule *module, const void *image)
+{
+    Load load = load_begin(site, image, NULL);
+    return load_end(&load, REAL(hipModuleLoadData, site)(module, image));
+}
+
+int hook_hipModuleLoadDataEx(const Site *site, HipModule *module, const void *image, unsigned count,
+                             int *options, void **values)
+{
+    Load load = load_begin(site, image, NULL);
+    return load_end(&load, REAL(hipModuleLoadDataEx, site)(module, image, count, options, values));
 }

@@ -84,12 +84,20 @@ Route lookup_route(void *handle, const char *name, const void *caller)
         real = find_for(handle, name, caller);
     else if (handle != RTLD_NEXT || shares_our_next(name, caller))
         real = untouched.jump(handle, name);
-    if (real)
+    if (real && name[0] == 'c')
         cuda_contact(&(Site){hook, real, caller});
     (void)dlerror();
     host_leave(intrusion);
     /* A failed lookup is made again as the caller, for the exact dlerror. */
     return real ? (Route){hook_wrap(hook, real), NULL} : untouched;
+}
+
+void *lookup_beside(const void *function, const char *name)
+{
+    Module module;
+    void *found = module_at(function, &module) ? find_in(module.name, name) : NULL;
+    (void)dlerror();
+    return found;
 }
 
 /* For a caller that got here by a tail call, or that leans on a sibling's dependency. */

@@ -18,3 +18,5 @@ Route lookup_route(void *handle, const char *name, const void *caller);
 
 /* What `caller` would have been bound to without the shim; NULL when nothing defines it. */
 void *lookup_real(Hook hook, const void *caller);
+/* Another function of the library that holds `function`, or NULL. */
+void *lookup_beside(const void *function, const char *name);

@@ -1,5 +1,4 @@
 /* The probe's calls into NVIDIA's driver. */
-#include "core/errors.h"
 #include "guard/cuda_query.h"
 #include "shim/probe_main.h"
 
@@ -7,8 +6,9 @@
 
 static Cuda cuda;
 
-static bool start(const char *driver, Listing *listing)
+static bool start(const Request *request, Listing *listing)
 {
+    const char *driver = request->driver;
     /* Through the global scope, the host's other preloads stand in front of the driver here too. */
     if (!dlopen(driver, RTLD_LAZY | RTLD_GLOBAL) || !cuda_bind(RTLD_DEFAULT, &cuda))
         return false;
@@ -36,10 +36,7 @@ static Answer load(int ordinal, const void *image)
     if (result != CU_OK)
         return (Answer){ANSWER_NONE, (int)result};
 
-    const int error = (int)cuda.cuModuleLoadData(&module, image);
-    if (error == CU_OK)
-        return (Answer){ANSWER_ACCEPTED, 0};
-    return (Answer){error_refuses_code(VENDOR_NVIDIA, error) ? ANSWER_REFUSED : ANSWER_NONE, error};
+    return probe_answer(VENDOR_NVIDIA, (int)cuda.cuModuleLoadData(&module, image));
 }
 
 const ProbeBackend probe_cuda = {.start = start, .load = load};

@@ -1,6 +1,7 @@
 /* The probe: this library run as a program, answering a host's questions on a socket. */
 #include "shim/probe_main.h"
 
+#include "core/errors.h"
 #include "core/source.h"
 #include "guard/spawn.h"
 
@@ -15,17 +16,24 @@ void probe_reply(const void *reply, size_t size)
     send(HELPER_SOCKET, reply, size, MSG_NOSIGNAL);
 }
 
-static void answer_load(const Request *request, const ProbeBackend *backend)
+Answer probe_answer(Vendor vendor, int result)
 {
+    if (!result)
+        return (Answer){ANSWER_ACCEPTED, 0};
+    return (Answer){error_refuses_code(vendor, result) ? ANSWER_REFUSED : ANSWER_NONE, result};
+}
+
+static Answer answer(const Request *request, const ProbeBackend *backend)
+{
+    if (request->kind == REQUEST_ROCBLAS)
+        return probe_rocblas(request->ordinal, request->path);
     Source file;
-    void *image = NULL;
-    if (source_open(request->path, &file)) {
-        image = source_copy(&file, request->offset, request->size);
-        source_close(&file);
-    }
-    const Answer answer = image ? backend->load(request->ordinal, image) : (Answer){ANSWER_NONE, 0};
-    probe_reply(&answer, sizeof answer);
-    free(image);
+    if (!source_open(request->path, &file))
+        return (Answer){ANSWER_NONE, 0};
+    /* Never freed, since a runtime may keep pointing into it. */
+    const void *image = source_copy(&file, request->offset, request->size);
+    source_close(&file);
+    return image ? backend->load(request->ordinal, image) : (Answer){ANSWER_NONE, 0};
 }
 
 /* The host's numbering may come from the cache. It counts only while it is still true. */
@@ -46,16 +54,17 @@ void probe_main(void)
     while ((got = recv(HELPER_SOCKET, &request, sizeof request, 0)) == sizeof request &&
            request.magic == PROTOCOL_MAGIC) {
         if (!backend) {
-            backend = &probe_cuda;
-            if (!backend->start(request.driver, &listing))
+            backend = request.vendor == VENDOR_AMD ? &probe_hip : &probe_cuda;
+            if (!backend->start(&request, &listing))
                 _exit(EXIT_FAILURE);
         }
-        if (request.kind == REQUEST_LIST)
+        if (request.kind == REQUEST_LIST) {
             probe_reply(&listing, listing_size(listing.machine.count));
-        else if (is_expected_gpu(&request, &listing.machine))
-            answer_load(&request, backend);
-        else
-            probe_reply(&(Answer){ANSWER_NONE, 0}, sizeof(Answer));
+            continue;
+        }
+        const Answer reply = is_expected_gpu(&request, &listing.machine) ? answer(&request, backend)
+                                                                         : (Answer){ANSWER_NONE, 0};
+        probe_reply(&reply, sizeof reply);
     }
     if (got < 0 && !backend)
         dprintf(STDERR_FILENO, "libgpuguard.so " GPUGUARD_VERSION

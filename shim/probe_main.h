@@ -5,11 +5,15 @@
 
 typedef struct {
     /* Loads and initialises the driver, and lists its GPUs. False when it cannot be loaded. */
-    bool (*start)(const char *driver, Listing *listing);
+    bool (*start)(const Request *request, Listing *listing);
     Answer (*load)(int ordinal, const void *image);
 } ProbeBackend;
 
-extern const ProbeBackend probe_cuda;
+extern const ProbeBackend probe_cuda, probe_hip;
+Answer probe_rocblas(int ordinal, const char *path);
+
+/* What the result of a load amounts to. */
+Answer probe_answer(Vendor vendor, int result);
 
 /* Called from entry.S. */
 _Noreturn void probe_main(void);

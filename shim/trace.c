@@ -129,7 +129,8 @@ static void create(void)
 const char *trace_folder(void)
 {
     if (trace.pid != getpid()) {
-        lock_take(&trace.lock);
+        if (!lock_take(&trace.lock))
+            return "";
         if (trace.pid != getpid())
             create();
         trace.pid = getpid();

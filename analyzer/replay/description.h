@@ -41,3 +41,8 @@ const Description *description_get(void);
 /* Appends "<executable> <message>" to the file that GPUGUARD_SIM_LOG names, if it is set. */
 void sim_log(const char *format, ...) PRINTF(1, 2);
 void sim_sleep(int milliseconds);
+
+/* Declares and begins a function that a simulated library exports. */
+#define API(type, name, parameters) \
+    EXPORT type name parameters;    \
+    EXPORT type name parameters

@@ -9,6 +9,22 @@ const Cause causes[] = {
      "most "
      "programs then use the CPU without saying why.",
      "install a newer driver, or use a build for the driver's own CUDA version"},
+    {"gfx-override-wrong", SEVERITY_ERROR, rule_override,
+     "HSA_OVERRIDE_GFX_VERSION does not suit this GPU",
+     "The override makes every AMD GPU pose as one target. A value that is not three numbers "
+     "leaves no GPU. "
+     "One from another family loads code that the GPU cannot execute, which ends in memory faults "
+     "or a hang. "
+     "On a machine with different GPUs, HSA_OVERRIDE_GFX_VERSION_N (ROCm 6.3) changes node N "
+     "alone. gpuguard never sets an override.",
+     "unset HSA_OVERRIDE_GFX_VERSION"},
+    {"code-object-needs-newer-runtime", SEVERITY_ERROR, rule_runtime_version,
+     "the HIP runtime is too old to read this program's GPU code",
+     "Compressed offload bundles need HIP 6.2, or 6.4 for their third version. Code object version "
+     "6 needs 6.3, "
+     "and generic targets such as gfx11-generic need 6.4. Older runtimes give error 1 or 209, or "
+     "crash.",
+     "use a newer ROCm, or rebuild without those features"},
     {"compressed-code-needs-newer-driver", SEVERITY_ERROR, rule_compressed_code,
      "the NVIDIA driver is too old to unpack this program's GPU code",
      "From CUDA 12.8, nvcc can compress GPU code with zstd, and builds of ollama and llama.cpp do. "
@@ -30,12 +46,31 @@ const Cause causes[] = {
      "least as new. An AMD code object runs on its own gfx target only. CUDA gives error 209, and "
      "HIP 98 or 209. With HIP, one such GPU also breaks the good ones after it.",
      "use a build for this GPU's architecture"},
+    {"rocblas-lacks-gpu", SEVERITY_ERROR, rule_rocblas, "rocBLAS has no kernels for this GPU",
+     "rocBLAS loads its kernels from a folder of TensileLibrary files, one set per gfx target, and "
+     "aborts at the first "
+     "matrix multiplication on a GPU that has none. ROCBLAS_TENSILE_LIBPATH chooses another "
+     "folder.",
+     "install a rocBLAS that has this GPU's target"},
     {"partial-code-for-gpu", SEVERITY_WARNING, rule_partial_code,
      "some of this program's kernels have no code for this GPU",
      "Part of the program fits the GPU and part does not, as with an extension built for sm_90a "
      "alone. That is harmless when the program picks its kernels by architecture, and fails with "
      "error 209 when it does not. The GPU is never hidden for this.",
      "if the program fails, rebuild the library that is named for this GPU"},
+    {"cuda-and-rocm-mixed", SEVERITY_WARNING, rule_mixed_stacks,
+     "CUDA and ROCm are both loaded in one process",
+     "That is intended in a program with a backend for each. Otherwise it comes from packages "
+     "built for different "
+     "vendors in one environment, and the wrong one may be chosen. CUDA_VISIBLE_DEVICES also "
+     "filters HIP unless HIP_VISIBLE_DEVICES is set.",
+     "unless the program is meant to use both, keep only one vendor's packages in its environment"},
+    {"topology-unreadable", SEVERITY_WARNING, rule_topology,
+     "the AMD kernel driver's description of its GPUs cannot be read",
+     "A file under /sys/class/kfd is unreadable or malformed. gpuguard then cannot tell the GPUs "
+     "apart, and hides none. "
+     "ROCm reads the same files, and may lose GPUs for the same reason.",
+     "check that /sys is mounted whole and readable, and that rocminfo works"},
     {"gpu-init-failed", SEVERITY_ERROR, rule_init_failed, "the GPU driver failed to initialise",
      "Initialisation gave an error that no other finding explains.",
      "check that nvidia-smi or rocminfo works for the same user, and read the kernel log (dmesg)"},

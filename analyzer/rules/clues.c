@@ -106,3 +106,10 @@ bool is_explained(const Inquiry *inquiry)
             return true;
     return false;
 }
+
+void fix_with_mask(Finding *finding, const Process *process, const GpuRecord *record)
+{
+    const Stack *stack = &process->stacks[record->gpu.vendor];
+    if (record->action != ACTION_NONE && !stack->applied && stack->assignments.length)
+        text_add(&finding->fix, "; to go on without this GPU, set %s", stack->assignments.data);
+}

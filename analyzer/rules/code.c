@@ -29,54 +29,64 @@ static const Failure *failure_on(const Process *process, const GpuRecord *record
     return NULL;
 }
 
-/* The program's own code, the vendors' libraries, and images that were refused when loaded. */
+static void each_refused_image(const Inquiry *inquiry, const GpuRecord *record, CaseRule *rule)
+{
+    const Process *process = inquiry->process;
+    EACH (failure, process->failures, process->failure_count) {
+        const Call *call = &failure->call;
+        if (call->vendor != record->gpu.vendor || call->gpu != record->gpu.index || !call->own ||
+            !error_refuses_code(call->vendor, failure->result))
+            continue;
+        Case one = {record, call->origin, &call->code,
+                    judge(&call->code, &record->gpu, &process->stacks[call->vendor].driver),
+                    failure};
+        /* Where the tables were unsure which image the driver takes, it has now said. */
+        if (one.judgement.reason == REASON_DRIVER_CHOICE) {
+            one.judgement.verdict = VERDICT_INCOMPATIBLE;
+            one.judgement.reason = failure->result == CU_UNSUPPORTED_PTX_VERSION
+                                       ? REASON_PTX_VERSION
+                                       : REASON_COMPRESSION;
+        }
+        if (one.judgement.verdict == VERDICT_INCOMPATIBLE && record->loads)
+            one.judgement.verdict = VERDICT_PARTIAL;
+        rule(inquiry, &one);
+    }
+}
+
+/* Whether the program calls into a vendor's library is not known, so none is more than partial. */
+static void each_vendor_library(const Inquiry *inquiry, const GpuRecord *record, CaseRule *rule)
+{
+    const Process *process = inquiry->process;
+    EACH (library, process->program.libraries, process->program.count) {
+        if (library->own)
+            continue;
+        Case one = {
+            record, library->path, &library->code,
+            judge(&library->code, &record->gpu, &process->stacks[record->gpu.vendor].driver),
+            failure_on(process, record, library->path)};
+        if (one.judgement.verdict == VERDICT_INCOMPATIBLE) {
+            one.judgement.verdict = VERDICT_PARTIAL;
+            rule(inquiry, &one);
+        }
+    }
+}
+
 static void each_case(const Inquiry *inquiry, CaseRule *rule)
 {
     const Process *process = inquiry->process;
     EACH (record, process->gpus, process->gpu_count) {
-        const Driver *driver = &process->stacks[record->gpu.vendor].driver;
         const Library *blamed = NULL;
         const Judgement own = process_judge(process, record, &blamed);
-        if (blamed && record->action != ACTION_KEEP_ACCEPTED)
-            rule(inquiry, &(Case){record, blamed->path, &blamed->code, own,
-                                  failure_on(process, record, blamed->path)});
-        if (own.verdict >= VERDICT_PARTIAL && record->action != ACTION_KEEP_ACCEPTED &&
-            (own.verdict == VERDICT_INCOMPATIBLE || failure_on(process, record, blamed->path)))
-            continue;
-
-        EACH (failure, process->failures, process->failure_count) {
-            const Call *call = &failure->call;
-            if (call->vendor != record->gpu.vendor || call->gpu != record->gpu.index ||
-                !call->own || !error_refuses_code(call->vendor, failure->result))
+        const bool accepted = record->action == ACTION_KEEP_ACCEPTED && !record->by_rocblas;
+        if (blamed && !accepted) {
+            const Failure *failure = failure_on(process, record, blamed->path);
+            rule(inquiry, &(Case){record, blamed->path, &blamed->code, own, failure});
+            if (own.verdict == VERDICT_INCOMPATIBLE || (own.verdict == VERDICT_PARTIAL && failure))
                 continue;
-            Case one = {record, call->origin, &call->code, judge(&call->code, &record->gpu, driver),
-                        failure};
-            /* Where the tables were unsure which image the driver takes, it has now said. */
-            if (one.judgement.reason == REASON_DRIVER_CHOICE) {
-                one.judgement.verdict = VERDICT_INCOMPATIBLE;
-                one.judgement.reason = failure->result == CU_UNSUPPORTED_PTX_VERSION
-                                           ? REASON_PTX_VERSION
-                                           : REASON_COMPRESSION;
-            }
-            if (one.judgement.verdict == VERDICT_INCOMPATIBLE &&
-                (failure->recovered || record->loads) && !process->program.interpreter[0])
-                one.judgement.verdict = VERDICT_PARTIAL;
-            rule(inquiry, &one);
         }
-        EACH (library, process->program.libraries, process->program.count) {
-            Case one = {record,
-                        library->path,
-                        &library->code,
-                        {0},
-                        failure_on(process, record, library->path)};
-            if (!library->own && record->action != ACTION_KEEP_ACCEPTED)
-                one.judgement = judge(&library->code, &record->gpu, driver);
-            /* Whether the program calls into a vendor's library is not known. */
-            if (one.judgement.verdict == VERDICT_INCOMPATIBLE) {
-                one.judgement.verdict = VERDICT_PARTIAL;
-                rule(inquiry, &one);
-            }
-        }
+        each_refused_image(inquiry, record, rule);
+        if (!accepted && record->action != ACTION_HIDE)
+            each_vendor_library(inquiry, record, rule);
     }
 }
 
@@ -84,7 +94,7 @@ static Finding *open_case(const Inquiry *inquiry, const Case *one)
 {
     const GpuRecord *record = one->record;
     const Vendor vendor = record->gpu.vendor;
-    const bool refused = record->answer.kind == ANSWER_REFUSED;
+    const bool refused = record->answer.kind == ANSWER_REFUSED && !record->by_rocblas;
     const Confidence confidence =
         refused || one->failure ? CONFIDENCE_CONFIRMED
         : one->judgement.verdict == VERDICT_INCOMPATIBLE && record->action != ACTION_KEEP_OTHER_CODE
@@ -99,7 +109,9 @@ static Finding *open_case(const Inquiry *inquiry, const Case *one)
     clue_gpu(finding, inquiry->process, record);
     clue_driver(finding, inquiry->process, vendor);
     clue_code(finding, one->path, one->code);
-    if (refused) {
+    if (refused && record->answer.error == ANSWER_ABORTED) {
+        finding_clue(finding, "proof", "the runtime aborted when it was given this code");
+    } else if (refused) {
         Text error = {0};
         error_describe(vendor, record->answer.error, &error);
         finding_clue(finding, "proof", "the driver refused this code with %s", text_string(&error));
@@ -111,20 +123,14 @@ static Finding *open_case(const Inquiry *inquiry, const Case *one)
     return finding;
 }
 
-static void fix_with_mask(Finding *finding, const Process *process, const GpuRecord *record)
-{
-    const Stack *stack = &process->stacks[record->gpu.vendor];
-    if (record->action != ACTION_NONE && !stack->applied && stack->assignments.length)
-        text_add(&finding->fix, "; to go on without this GPU, set %s", stack->assignments.data);
-}
-
-static void fix_build(Finding *finding, const Case *one)
+static void fix_build(Finding *finding, const Process *process, const Case *one)
 {
     const Gpu *gpu = &one->record->gpu;
     SmTarget sm;
     if (!sm_parse(gpu->target, &sm)) {
-        text_add(&finding->fix, "use a build for %.*s", (int)strcspn(gpu->target, ":"),
-                 gpu->target);
+        fix_override(&finding->fix, process, gpu);
+        text_add(&finding->fix, "use a build for %s (GPU_TARGETS, PYTORCH_ROCM_ARCH)",
+                 gpu->real_target[0] ? gpu->real_target : gpu->target);
         return;
     }
     const SmArchitecture *architecture = sm_architecture(sm.number);
@@ -143,7 +149,7 @@ static void no_code(const Inquiry *inquiry, const Case *one)
     if (one->judgement.verdict != VERDICT_INCOMPATIBLE || one->judgement.reason != REASON_NO_TARGET)
         return;
     Finding *finding = open_case(inquiry, one);
-    fix_build(finding, one);
+    fix_build(finding, inquiry->process, one);
     fix_with_mask(finding, inquiry->process, one->record);
 }
 
@@ -160,7 +166,7 @@ static void partial_code(const Inquiry *inquiry, const Case *one)
                      one->judgement.refused + one->judgement.running + one->judgement.unknown);
     if (!one->failure)
         text_add(&finding->fix, "nothing, unless the program fails on those kernels; then ");
-    fix_build(finding, one);
+    fix_build(finding, inquiry->process, one);
 }
 
 static Finding *open_refusal(const Inquiry *inquiry, const Case *one, Reason reason)
@@ -170,7 +176,8 @@ static Finding *open_refusal(const Inquiry *inquiry, const Case *one, Reason rea
     Finding *finding = open_case(inquiry, one);
     if (one->failure && one->failure->recovered)
         finding->severity = SEVERITY_WARNING;
-    fix_driver(&finding->fix, one->judgement.level_needed, &one->record->gpu);
+    if (reason != REASON_RUNTIME_VERSION)
+        fix_driver(&finding->fix, one->judgement.level_needed, &one->record->gpu);
     return finding;
 }
 
@@ -207,6 +214,24 @@ static void ptx_version(const Inquiry *inquiry, const Case *one)
     fix_with_mask(finding, inquiry->process, one->record);
 }
 
+static void runtime_version(const Inquiry *inquiry, const Case *one)
+{
+    Finding *finding = open_refusal(inquiry, one, REASON_RUNTIME_VERSION);
+    const Image *image = one->judgement.image;
+    if (!finding || !image)
+        return;
+    if (image->bundle_version)
+        finding_clue(finding, "form", "a compressed bundle of version %d", image->bundle_version);
+    else
+        finding_clue(finding, "form", "code object version %d for %s", image->version,
+                     image->target);
+    text_add(&finding->fix,
+             "use ROCm %d.%d or newer, or rebuild for this GPU's own target with "
+             "--no-offload-compress -mcode-object-version=5",
+             LEVEL_PARTS(one->judgement.level_needed));
+    fix_with_mask(finding, inquiry->process, one->record);
+}
+
 static void unknown_code(const Inquiry *inquiry, const Case *one)
 {
     if (one->judgement.verdict == VERDICT_UNKNOWN && !one->failure)
@@ -234,6 +259,11 @@ void rule_ptx_version(const Inquiry *inquiry)
     each_case(inquiry, ptx_version);
 }
 
+void rule_runtime_version(const Inquiry *inquiry)
+{
+    each_case(inquiry, runtime_version);
+}
+
 void rule_unknown_code(const Inquiry *inquiry)
 {
     const Process *process = inquiry->process;
@@ -241,7 +271,8 @@ void rule_unknown_code(const Inquiry *inquiry)
     EACH (record, process->gpus, process->gpu_count) {
         const Library *blamed = NULL;
         const Judgement judgement = process_judge(process, record, &blamed);
-        if (!blamed || record->action != ACTION_KEEP_ACCEPTED)
+        if (!blamed || record->action != ACTION_KEEP_ACCEPTED ||
+            judgement.verdict != VERDICT_INCOMPATIBLE)
             continue;
         Finding *finding =
             open_case(inquiry, &(Case){record, blamed->path, &blamed->code, judgement, NULL});

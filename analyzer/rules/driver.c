@@ -5,14 +5,6 @@
 
 #include <stdlib.h>
 
-static const Library *own_library(const Process *process, Vendor vendor)
-{
-    EACH (library, process->program.libraries, process->program.count)
-        if (library->own && code_containers(&library->code, vendor))
-            return library;
-    return NULL;
-}
-
 void rule_runtime_too_new(const Inquiry *inquiry)
 {
     const Process *process = inquiry->process;
@@ -34,7 +26,7 @@ void rule_runtime_too_new(const Inquiry *inquiry)
                      "the runtime loaded the driver, and stopped without initialising it");
     fix_driver(&finding->fix, LEVEL(major, 0), process->gpu_count ? &process->gpus->gpu : NULL);
     text_add(&finding->fix, ", or use a build for CUDA %d", LEVEL_MAJOR(stack->driver.level));
-    const Library *backend = own_library(process, VENDOR_NVIDIA);
+    const Library *backend = process_own_library(process, VENDOR_NVIDIA);
     if (backend)
         about_backend(finding, process, backend->path, NULL);
 }

@@ -17,7 +17,7 @@ void sm_format(SmTarget target, char text[static TARGET_MAX]);
 
 typedef struct {
     int number;
-    const char *family;
+    char family[12];
     int first_level; /* the first CUDA that knows it */
     int last_branch; /* the last driver branch that runs it, or 0 while it is supported */
     bool tegra;      /* shares cubins with no other */

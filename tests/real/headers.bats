@@ -23,3 +23,9 @@ print(len(known) > 20, [(words(ours, n), words(theirs, n)) for n in known if wor
 EOF
     same "$output" 'True []'
 }
+
+@test "HIP and HSA numbers equal those of AMD's headers" {
+    cc -iquote "$ROOT" "$ROOT/tests/programs/header_facts_amd.c" -o ours
+    cc -w -DVENDOR -D__HIP_PLATFORM_AMD__ -I"$STACKS/hip6.3/include" "$ROOT/tests/programs/header_facts_amd.c" -o theirs
+    diff <(./ours) <(./theirs)
+}

@@ -81,6 +81,16 @@ delivers_mask() {
 }
 
 @test "NVIDIA's cudart 11.8, shared, delivers the mask" { delivers_mask 11.8 shared; }
+@test "NVIDIA's cudart 11.8, static inside its cuRAND, delivers the mask" {
+    machine driver=595.45.04 "$PASCAL" "$AMPERE"
+    library code.so "$MODERN"
+    echo 'int curandCreateGenerator(void **, int); int main(void) { void *g; curandCreateGenerator(&g, 100); }' |
+        cc -xc - -xnone "$STACKS/cudart11.8/lib/libcurand.so" -Wl,--no-as-needed,-rpath,"$STACKS/cudart11.8/lib" "$PWD/code.so" -o app
+    guarded ./app
+    same "$(grep '^app cuInit' sim.log)" 'app cuInit mask=1 sees: sm_86'
+    same "$(events '[.[] | select(.event == "runtime")] | last | [(.path | test("libcurand")), (.level / 1000 | floor)]')" '[true,11]'
+}
+
 @test "NVIDIA's cudart 12.0, shared, delivers the mask" { delivers_mask 12.0 shared; }
 @test "NVIDIA's cudart 12.0, static, delivers the mask" { delivers_mask 12.0 static; }
 @test "NVIDIA's cudart 12.8, shared, delivers the mask" { delivers_mask 12.8 shared; }

@@ -39,3 +39,18 @@ serve() {
     output=$(cat serve.log)
     rm serve.log
 }
+
+HIP=$ROOT/tests/fixtures/hip
+HIP_6=$STACKS/hip6.3/lib/libamdhip64.so.6
+HIP_5=/usr/lib/x86_64-linux-gnu/libamdhip64.so.5
+IGPU='gpu=gfx1036,name=AMD Radeon Graphics,mib=2048,uuid='
+RX_7900='gpu=gfx1100,name=AMD Radeon RX 7900 XTX,mib=24576'
+
+# hip_program RUNTIME FIXTURE [LIBRARY...]: builds ./app, to run on the simulated kernel driver.
+hip_program() {
+    cc -DCODE="\"$HIP/$2\"" "${SOURCE:-$ROOT/examples/spread_hip.c}" "$1" -Wl,--no-as-needed "${@:3}" \
+        -Wl,-rpath,"${1%/*}",--allow-shlib-undefined -pthread -o app
+    PRELOAD=$BUILD/sim/libsimkfd.so
+    export GPUGUARD_SIM_ROOT=$PWD/sim
+    ulimit -c 0
+}

@@ -192,7 +192,7 @@ CuResult cuDeviceGetUuid(CuUuid *uuid, CuDevice device)
     if (result != CU_OK)
         return result;
     *uuid = (CuUuid){0};
-    const char *at = strchrnul(sim_device(device)->gpu.uuid, '-');
+    const char *at = strchrnul(contexts[device].gpu->gpu.uuid, '-');
     for (size_t i = 0; i < sizeof uuid->bytes && *(at += *at == '-') && at[1]; i++, at += 2)
         uuid->bytes[i] = (uint8_t)strtoul((char[]){at[0], at[1], '\0'}, NULL, 16);
     return CU_OK;

@@ -6,9 +6,9 @@
 #include "core/nvidia/tables.h"
 
 #include <fcntl.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 typedef struct {
@@ -170,10 +170,8 @@ CuResult sim_accept_image(const void *image, const SimGpu *gpu)
 {
     while (gpu->fault == FAULT_HANG)
         pause();
-    if (gpu->fault == FAULT_CRASH) {
-        static int *volatile nowhere;
-        *nowhere = SIGSEGV;
-    }
+    if (gpu->fault == FAULT_CRASH)
+        *(volatile char *)mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) = 0;
     const CuResult result = gpu->fault == FAULT_ACCEPTS ? CU_OK
                             : gpu->fault == FAULT_FULL
                                 ? CU_OUT_OF_MEMORY

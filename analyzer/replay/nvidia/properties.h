@@ -8,7 +8,8 @@
 #define SIM_RUNTIME 12
 #endif
 
-#define SIM_PAD(line, twelve, thirteen) char pad_##line[SIM_RUNTIME == 12 ? (twelve) : (thirteen)]
+#define SIM_PAD(line, twelve, thirteen) \
+    char pad_##line[(twelve) + (SIM_RUNTIME - 12) * ((thirteen) - (twelve))]
 
 typedef struct {
     char name[256];

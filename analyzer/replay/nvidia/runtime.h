@@ -19,10 +19,5 @@ CuResult runtime_attach(void);
 /* Keeps a failure for cudaGetLastError, and returns it. */
 CuResult runtime_note(CuResult result);
 
-/* Declares and begins an exported function. */
-#define API(type, name, parameters) \
-    EXPORT type name parameters;    \
-    EXPORT type name parameters
-
 /* Exports `body` under another name. It may leave out trailing arguments that it has no use for. */
 #define SAME(name, body) EXPORT __typeof__(body) name __attribute__((alias(#body)))
