@@ -15,7 +15,7 @@ CORE := $(call objects,$(wildcard core/*.c core/*/*.c))
 GUARD := $(call objects,$(wildcard guard/*.c))
 SHIM := $(call objects,$(wildcard shim/*.c shim/*.S))
 ANALYZER := $(call objects,$(wildcard analyzer/*.c analyzer/replay/*.c \
-	$(addprefix analyzer/,$(addsuffix /*.c,commands read render rules))))
+	$(addprefix analyzer/,$(addsuffix /*.c,commands doctor gate log read render report rules survey))))
 ANALYZER_LIBS := -ljansson -ldl -pthread
 
 .PHONY: all sim clean

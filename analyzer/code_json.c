@@ -1,6 +1,8 @@
 #include "analyzer/code_json.h"
 
-static Vendor vendor_of(const json_t *object)
+#include "guard/record.h"
+
+Vendor vendor_from_json(const json_t *object)
 {
     return (Vendor)string_index(field_string(object, "vendor"), vendor_names, VENDOR_COUNT,
                                 VENDOR_NVIDIA);
@@ -28,7 +30,7 @@ void code_from_json(const json_t *event, Code *code)
     const json_t *set = NULL;
     json_array_foreach (json_object_get(event, "sets"), i, set) {
         Container container;
-        container.vendor = vendor_of(set);
+        container.vendor = vendor_from_json(set);
         container.offset = container.size = container.count = 0;
         container.empty = field_flag(set, "empty");
         size_t j = 0;
@@ -47,7 +49,7 @@ void code_from_json(const json_t *event, Code *code)
 
 void gpu_from_json(const json_t *event, Gpu *gpu)
 {
-    *gpu = (Gpu){.vendor = vendor_of(event),
+    *gpu = (Gpu){.vendor = vendor_from_json(event),
                  .index = field_int(event, "index"),
                  .memory_total = (uint64_t)field_number(event, "memory_total"),
                  .memory_free = (uint64_t)field_number(event, "memory_free"),
@@ -59,4 +61,15 @@ void gpu_from_json(const json_t *event, Gpu *gpu)
     STRING_SET(gpu->target, field_string(event, "target"));
     STRING_SET(gpu->real_target, field_string(event, "real_target"));
     STRING_SET(gpu->pci, field_string(event, "pci"));
+}
+
+json_t *code_to_json(const Code *code)
+{
+    Text fields = {0};
+    event_code(&fields, code);
+    text_add(&fields, "}");
+    *(char *)must(fields.data) = '{';
+    json_t *object = must(json_loads(fields.data, 0, NULL));
+    text_free(&fields);
+    return object;
 }

@@ -1,8 +1,11 @@
-/* Code and GPUs, read back from the fields that a trace event gives them. */
+/* Code and GPUs, to and from the fields that a trace event gives them. */
 #pragma once
 
 #include "analyzer/support.h"
 #include "core/code.h"
 
+Vendor vendor_from_json(const json_t *object);
 void code_from_json(const json_t *event, Code *code);
+/* An object with those fields. */
+json_t *code_to_json(const Code *code);
 void gpu_from_json(const json_t *event, Gpu *gpu);

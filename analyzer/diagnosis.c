@@ -1,5 +1,7 @@
 #include "analyzer/diagnosis.h"
 
+#include "analyzer/rules/rules.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -42,25 +44,36 @@ static void note_service(Diagnosis *diagnosis, const char *identity, const char 
             (Service){must(strdup(identity)), must(strdup(library))};
 }
 
+static bool process_lacks_libraries(const Process *process)
+{
+    EACH (sign, process->signs, process->log ? 0 : process->sign_count)
+        if (string_starts(sign->cause, "library-") && sign->confidence == CONFIDENCE_CONFIRMED)
+            return true;
+    return false;
+}
+
 static void note_gpu(Diagnosis *diagnosis, const GpuRecord *record)
 {
     const Process *process = &diagnosis->process;
     const Stack *stack = &process->stacks[record->gpu.vendor];
     char *identity = gpu_identity(process, &record->gpu);
     GpuRow *row = row_for(diagnosis, identity, &record->gpu);
-    const bool started = stack->init != INIT_FAILED &&
-                         (record->gpu.vendor != VENDOR_NVIDIA || stack->init == INIT_SUCCEEDED ||
-                          !stack->driver.level ||
-                          LEVEL_MAJOR(process->runtime.level) <= LEVEL_MAJOR(stack->driver.level));
+    const bool started = !process_start_error(process, record->gpu.vendor) &&
+                         !process_lacks_libraries(process) &&
+                         !(record->gpu.vendor == VENDOR_NVIDIA && process_runtime_too_new(process));
+    const bool lacks_rocblas = record->by_rocblas && record->action != ACTION_KEEP_ACCEPTED;
+    diagnosis->run_used_gpu |= started && record->action != ACTION_HIDE;
     EACH (library, process->program.libraries, row ? process->program.count : 0) {
         if (!library->own || !code_containers(&library->code, record->gpu.vendor))
             continue;
-        const Verdict verdict = judge(&library->code, &record->gpu, &stack->driver).verdict;
+        const Verdict verdict = lacks_rocblas
+                                    ? VERDICT_INCOMPATIBLE
+                                    : judge(&library->code, &record->gpu, &stack->driver).verdict;
         const bool accepted = record->action == ACTION_KEEP_ACCEPTED;
         const bool runs = accepted || verdict == VERDICT_NATIVE || verdict == VERDICT_JIT;
         const char *outcome = record->action == ACTION_HIDE ? "hidden"
                               : accepted                    ? "accepted by the driver"
-                              : runs && !started            ? "not started"
+                              : runs && !started            ? "cannot start"
                                                             : verdict_names[verdict];
         if (json_object_size(row->outcomes) < OUTCOME_MAX || !runs)
             json_object_set_new(row->outcomes, library->path, json_string(outcome));
@@ -74,18 +87,36 @@ static void note_gpu(Diagnosis *diagnosis, const GpuRecord *record)
     free(identity);
 }
 
+Findings diagnose_process(const Process *process)
+{
+    Findings found = {0};
+    EACH (cause, causes, cause_count) {
+        const Inquiry inquiry = {process, cause, &found};
+        if (cause->rule)
+            cause->rule(&inquiry);
+        rule_reported(&inquiry);
+    }
+    /* A mere candidate is noise beside a cause that is known. */
+    bool known = false;
+    EACH (finding, found.items, found.count)
+        known |= finding->severity == SEVERITY_ERROR && finding->confidence != CONFIDENCE_POSSIBLE;
+    EACH (finding, found.items, known ? found.count : 0)
+        finding->dropped =
+            finding->severity == SEVERITY_ERROR && finding->confidence == CONFIDENCE_POSSIBLE;
+    return found;
+}
+
 static void end_process(Diagnosis *diagnosis)
 {
     Process *process = &diagnosis->process;
     if (!diagnosis->process_open)
         return;
-    Findings found = {0};
-    EACH (cause, causes, cause_count)
-        if (cause->rule)
-            cause->rule(&(Inquiry){process, cause, &found});
+    Findings found = diagnose_process(process);
     EACH (record, process->gpus, process->gpu_count)
         note_gpu(diagnosis, record);
-    diagnosis->saw_gpu_facts |= found.count || process->stacks[VENDOR_NVIDIA].present ||
+    diagnosis->saw_gpu_facts |= found.count || process->runtime.level || process->host_facts ||
+                                field_flag(process->log, "gpu_worked") ||
+                                process->stacks[VENDOR_NVIDIA].present ||
                                 process->stacks[VENDOR_AMD].present;
     findings_merge(&diagnosis->run, &found);
 
@@ -93,7 +124,10 @@ static void end_process(Diagnosis *diagnosis)
         diagnosis->hosts = must(json_object());
     if (process->host && *process->host)
         json_object_set_new(diagnosis->hosts, process->host, json_true());
-    diagnosis->processes++;
+    diagnosis->processes += process->repeat;
+    diagnosis->simulated |= process->simulated;
+    if (diagnosis->observer)
+        diagnosis->observer(diagnosis->observer_context, process);
     diagnosis->process_open = false;
     process_free(process);
 }
@@ -126,8 +160,12 @@ static void end_run(void *context)
 {
     Diagnosis *diagnosis = context;
     end_process(diagnosis);
-    EACH (finding, diagnosis->run.items, diagnosis->run.count)
+    EACH (finding, diagnosis->run.items, diagnosis->run.count) {
         excuse(diagnosis, finding);
+        finding->dropped = finding->unless_gpu_used && diagnosis->run_used_gpu;
+    }
+    diagnosis->used_gpu |= diagnosis->run_used_gpu;
+    diagnosis->run_used_gpu = false;
     findings_merge(&diagnosis->findings, &diagnosis->run);
     findings_sort(&diagnosis->findings);
     EACH (service, diagnosis->services, diagnosis->service_count) {

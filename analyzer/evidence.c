@@ -5,14 +5,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* What one process can make the analyzer hold, however long its trace is. */
-enum { LIBRARY_MAX = 2048, FAILURE_MAX = 64, OPEN_CALL_MAX = 512 };
+const char *const confidence_names[CONFIDENCE_COUNT] = {"confirmed", "likely", "possible"};
 
-static Vendor vendor_of(const json_t *event)
-{
-    return (Vendor)string_index(field_string(event, "vendor"), vendor_names, VENDOR_COUNT,
-                                VENDOR_NVIDIA);
-}
+/* What one process can make the analyzer hold, however long its trace is. */
+enum {
+    LIBRARY_MAX = 2048,
+    FAILURE_MAX = 64,
+    OPEN_CALL_MAX = 512,
+    COMPILE_MAX = 64,
+    SIGN_MAX = 128
+};
+
+#define DAY_US 86400000000ULL
 
 static Stack *stack_of(Process *process, Vendor vendor)
 {
@@ -25,15 +29,18 @@ static void on_process(Process *process, const json_t *event)
     string_replace(&process->exe, field_string(event, "exe"));
     string_replace(&process->host, field_string(event, "host"));
     process->pid = field_int(event, "pid");
-    process->forked = field_flag(event, "forked");
+    process->repeat = field_int(event, "repeat") ? (unsigned)field_int(event, "repeat") : 1;
+    process->simulated = field_flag(event, "simulated");
+    process->forked_after_init = field_flag(event, "forked_after_init");
     json_decref(process->variables);
     process->variables = json_deep_copy(json_object_get(event, "env"));
 }
 
 static void on_driver(Process *process, const json_t *event)
 {
-    Stack *stack = stack_of(process, vendor_of(event));
+    Stack *stack = stack_of(process, vendor_from_json(event));
     stack->driver.level = field_int(event, "level");
+    stack->driver.is_stub = field_flag(event, "stub");
     STRING_SET(stack->driver.version, field_string(event, "version"));
     string_replace(&stack->driver_path, field_string(event, "path"));
 }
@@ -87,10 +94,7 @@ static void on_rocblas(Process *process, const json_t *event)
 
 static GpuRecord *find_gpu(const Process *process, Vendor vendor, int index)
 {
-    EACH (record, process->gpus, process->gpu_count)
-        if (record->gpu.vendor == vendor && record->gpu.index == index)
-            return record;
-    return NULL;
+    return (GpuRecord *)process_gpu(process, vendor, index);
 }
 
 static void on_gpu(Process *process, const json_t *event)
@@ -107,13 +111,13 @@ static void on_gpu(Process *process, const json_t *event)
 
 static void on_probe(Process *process, const json_t *event)
 {
-    stack_of(process, vendor_of(event))->probe = (ProbeState)string_index(
+    stack_of(process, vendor_from_json(event))->probe = (ProbeState)string_index(
         field_string(event, "state"), probe_state_names, PROBE_STATE_COUNT, PROBE_UNUSED);
 }
 
 static void on_ruling(Process *process, const json_t *event)
 {
-    GpuRecord *record = find_gpu(process, vendor_of(event), field_int(event, "gpu"));
+    GpuRecord *record = find_gpu(process, vendor_from_json(event), field_int(event, "gpu"));
     if (!record)
         return;
     record->ruled = true;
@@ -129,7 +133,7 @@ static void on_ruling(Process *process, const json_t *event)
 
 static void on_mask(Process *process, const json_t *event)
 {
-    Stack *stack = stack_of(process, vendor_of(event));
+    Stack *stack = stack_of(process, vendor_from_json(event));
     stack->applied = field_flag(event, "applied");
     if (stack->assignments.length < KIB(4)) {
         text_separate(&stack->assignments, " ");
@@ -137,15 +141,10 @@ static void on_mask(Process *process, const json_t *event)
     }
 }
 
-static bool is_init(const char *call)
-{
-    return string_equal(call, "cuInit") || string_equal(call, "hsa_init") ||
-           string_equal(call, "hipInit");
-}
-
 static void call_free(Call *call)
 {
     free(call->origin);
+    json_decref(call->enter);
     code_free(&call->code);
 }
 
@@ -159,15 +158,17 @@ static void on_enter(Process *process, const json_t *event)
     STRING_SET(call->name, field_string(event, "call"));
     call->vendor = call->name[0] == 'h' ? VENDOR_AMD : VENDOR_NVIDIA;
     call->thread = field_number(event, "tid");
-    call->began = field_number(event, "t");
+    call->enter = json_incref((json_t *)event);
     call->origin = must(strdup(field_string(event, "origin")));
     call->own = field_flag(event, "own");
     call->gpu = json_object_get(event, "gpu") ? field_int(event, "gpu") : -1;
     call->has_code = json_object_get(event, "sets") != NULL;
+    call->binds = field_flag(event, "binds");
+    STRING_SET(call->target, field_string(event, "target"));
     code_from_json(event, &call->code);
 
     Stack *stack = stack_of(process, call->vendor);
-    if (is_init(call->name) && stack->init == INIT_NOT_CALLED)
+    if (call_is_init(call) && stack->init == INIT_NOT_CALLED)
         stack->init = INIT_ENTERED;
 }
 
@@ -191,40 +192,40 @@ static void add_failure(Process *process, Call *call, const json_t *event)
     *LIST_ADD(process->failures, process->failure_count) = (Failure){
         .call = *call,
         .result = result,
-        .times = 1,
+        .times = field_int(event, "times") ? (unsigned)field_int(event, "times") : 1,
+        .recovered = field_flag(event, "recovered"),
+        .leave = json_deep_copy(event),
         .size = field_number(event, "size"),
         .memory_free =
             json_object_get(event, "memory_free") ? field_number(event, "memory_free") : -1};
 }
 
-static void note_success(Process *process, const Call *call)
+static void note_success(Process *process, const Call *call, const json_t *event)
 {
     GpuRecord *record = find_gpu(process, call->vendor, call->gpu);
-    /* A library that is loaded lazily has not met the GPU yet. */
-    if (!call->has_code || !call->own || string_starts(call->name, "cuLibraryLoad"))
-        return;
-    if (record)
+    const bool loaded = call->binds && call->own;
+    if (record && loaded)
         record->loads++;
     EACH (failure, process->failures, process->failure_count)
-        failure->recovered |= failure->call.has_code && failure->call.gpu == call->gpu;
+        failure->recovered |=
+            failure->call.gpu == call->gpu &&
+            (failure->call.has_code ? loaded : failure->size && field_number(event, "size"));
 }
 
 static void on_leave(Process *process, const json_t *event)
 {
-    const char *name = field_string(event, "call");
-    const int64_t thread = field_number(event, "tid");
+    Call *open = (Call *)process_open_call(process, event);
     const int result = field_int(event, "result");
-    size_t at = process->open_count;
-    while (at && (process->open_calls[at - 1].thread != thread ||
-                  !string_equal(process->open_calls[at - 1].name, name)))
-        at--;
-    if (!at)
+    if (!open)
         return;
-    Call call = process->open_calls[at - 1];
-    process->open_calls[at - 1] = process->open_calls[--process->open_count];
+    Call call = *open;
+    *open = process->open_calls[--process->open_count];
 
+    /* The host's own handler has dealt with the signal. */
+    if (field_number(process->crash, "tid") == call.thread)
+        keep(&process->crash, NULL);
     Stack *stack = &process->stacks[call.vendor];
-    if (is_init(name)) {
+    if (call_is_init(&call)) {
         if (stack->init != INIT_FAILED || !result || call.vendor == VENDOR_NVIDIA)
             stack->init_result = result;
         stack->init = result ? INIT_FAILED : INIT_SUCCEEDED;
@@ -232,9 +233,94 @@ static void on_leave(Process *process, const json_t *event)
         add_failure(process, &call, event);
         return;
     } else {
-        note_success(process, &call);
+        note_success(process, &call, event);
     }
     call_free(&call);
+}
+
+static void on_jit(Process *process, const json_t *event)
+{
+    const int gpu = json_object_get(event, "gpu") ? field_int(event, "gpu") : -1;
+    Compile *compile = NULL;
+    EACH (known, process->compiles, process->compile_count)
+        if (!compile &&
+            (process->compile_count == COMPILE_MAX ||
+             (known->gpu == gpu && string_equal(known->origin, field_string(event, "origin")) &&
+              string_equal(known->target, field_string(event, "target")))))
+            compile = known;
+    if (!compile) {
+        compile = LIST_ADD(process->compiles, process->compile_count);
+        *compile =
+            (Compile){.origin = must(strdup(field_string(event, "origin"))),
+                      .gpu = gpu,
+                      .began = (int64_t)smaller((uint64_t)field_number(event, "t"), INT64_MAX / 4) -
+                               field_int(event, "us"),
+                      .version = field_int(event, "version"),
+                      .is_ptx = field_int(event, "version") > 0};
+        STRING_SET(compile->call, field_string(event, "call"));
+        STRING_SET(compile->target, field_string(event, "target"));
+    }
+    compile->us += (int64_t)smaller((uint64_t)field_number(event, "us"), DAY_US);
+    const char *cache = field_string(event, "cache");
+    if (!*cache) { /* a report has the totals */
+        compile->hits += (unsigned)field_int(event, "hits");
+        compile->misses += (unsigned)field_int(event, "misses");
+        compile->unknown += (unsigned)field_int(event, "unknown");
+        return;
+    }
+    const int unit = field_int(event, "unit");
+    const bool miss = string_equal(cache, "miss");
+    if (unit && unit == compile->last_unit) {
+        if (!miss || !compile->last_was_hit)
+            return;
+        compile->hits--;
+    }
+    compile->last_unit = unit;
+    compile->last_was_hit = string_equal(cache, "hit");
+    ++*(miss ? &compile->misses : compile->last_was_hit ? &compile->hits : &compile->unknown);
+}
+
+static void on_sign(Process *process, const json_t *event)
+{
+    if (process->sign_count == SIGN_MAX)
+        return;
+    Sign *sign = LIST_ADD(process->signs, process->sign_count);
+    *sign = (Sign){.confidence =
+                       (Confidence)string_index(field_string(event, "confidence"), confidence_names,
+                                                CONFIDENCE_COUNT, CONFIDENCE_POSSIBLE),
+                   .vendor = vendor_from_json(event),
+                   .number = field_int(event, "number"),
+                   .harmless = field_flag(event, "harmless"),
+                   .text = must(strdup(field_string(event, "text")))};
+    STRING_SET(sign->cause, field_string(event, "cause"));
+}
+
+static void on_host(Process *process, const json_t *event)
+{
+    keep(&process->host_facts, event);
+}
+
+static void on_jit_cache(Process *process, const json_t *event)
+{
+    keep(&process->jit_cache, event);
+}
+
+static void on_log(Process *process, const json_t *event)
+{
+    keep(&process->log, event);
+}
+
+/* A handler that ends in abort raises a second signal, which says less than the first. */
+static void on_crash(Process *process, const json_t *event)
+{
+    if (!process->crash)
+        keep(&process->crash, event);
+}
+
+static void on_capped(Process *process, const json_t *event)
+{
+    (void)event;
+    process->capped = true;
 }
 
 static void on_unreadable(Process *process, const json_t *event)
@@ -250,19 +336,13 @@ void process_add_event(Process *process, const json_t *event)
         const char *name;
         void (*handle)(Process *process, const json_t *event);
     } handlers[] = {
-        {"enter", on_enter},
-        {"leave", on_leave},
-        {"process", on_process},
-        {"driver", on_driver},
-        {"runtime", on_runtime},
-        {"library", on_library},
-        {"gpu", on_gpu},
-        {"probe", on_probe},
-        {"ruling", on_ruling},
-        {"mask", on_mask},
-        {"rocm", on_rocm},
-        {"rocblas", on_rocblas},
-        {"unreadable", on_unreadable},
+        {"enter", on_enter},   {"leave", on_leave},     {"process", on_process},
+        {"driver", on_driver}, {"runtime", on_runtime}, {"library", on_library},
+        {"gpu", on_gpu},       {"probe", on_probe},     {"ruling", on_ruling},
+        {"mask", on_mask},     {"jit", on_jit},         {"jit-cache", on_jit_cache},
+        {"sign", on_sign},     {"error", on_sign},      {"host", on_host},
+        {"log", on_log},       {"crash", on_crash},     {"capped", on_capped},
+        {"rocm", on_rocm},     {"rocblas", on_rocblas}, {"unreadable", on_unreadable},
     };
     const char *name = field_string(event, "event");
     EACH (handler, handlers, COUNT(handlers))
@@ -279,13 +359,25 @@ void process_free(Process *process)
     free(process->runtime.path);
     json_decref(process->variables);
     json_decref(process->rocm);
+    json_decref(process->host_facts);
+    json_decref(process->jit_cache);
+    json_decref(process->crash);
+    json_decref(process->log);
     program_free(&process->program);
     EACH (stack, process->stacks, VENDOR_COUNT) {
         free(stack->driver_path);
         text_free(&stack->assignments);
     }
-    EACH (failure, process->failures, process->failure_count)
+    EACH (failure, process->failures, process->failure_count) {
         call_free(&failure->call);
+        json_decref(failure->leave);
+    }
+    EACH (compile, process->compiles, process->compile_count)
+        free(compile->origin);
+    EACH (sign, process->signs, process->sign_count)
+        free(sign->text);
+    free(process->compiles);
+    free(process->signs);
     EACH (call, process->open_calls, process->open_count)
         call_free(call);
     free(process->gpus);
@@ -293,36 +385,4 @@ void process_free(Process *process)
     free(process->open_calls);
     text_free(&process->unreadable);
     *process = (Process){0};
-}
-
-const char *process_variable(const Process *process, const char *name)
-{
-    return json_string_value(json_object_get(process->variables, name));
-}
-
-const GpuRecord *process_gpu(const Process *process, Vendor vendor, int index)
-{
-    return find_gpu(process, vendor, index);
-}
-
-const Library *process_library(const Process *process, const char *prefix)
-{
-    EACH (library, process->program.libraries, process->program.count)
-        if (string_starts(path_name(library->path), prefix))
-            return library;
-    return NULL;
-}
-
-const Library *process_own_library(const Process *process, Vendor vendor)
-{
-    EACH (library, process->program.libraries, process->program.count)
-        if (library->own && code_containers(&library->code, vendor))
-            return library;
-    return NULL;
-}
-
-Judgement process_judge(const Process *process, const GpuRecord *record, const Library **blamed)
-{
-    return program_judge(&process->program, &record->gpu,
-                         &process->stacks[record->gpu.vendor].driver, blamed);
 }

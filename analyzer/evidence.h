@@ -5,6 +5,14 @@
 #include "core/guard.h"
 #include "guard/probe.h"
 
+typedef enum {
+    CONFIDENCE_CONFIRMED,
+    CONFIDENCE_LIKELY,
+    CONFIDENCE_POSSIBLE,
+    CONFIDENCE_COUNT
+} Confidence;
+extern const char *const confidence_names[CONFIDENCE_COUNT];
+
 typedef struct {
     Gpu gpu;
     bool ruled; /* the shim ruled on it, and the next three say how */
@@ -38,12 +46,14 @@ typedef struct {
 typedef struct {
     char name[32];
     Vendor vendor;
-    int64_t thread, began;
+    int64_t thread;
     char *origin;
     bool own;
     int gpu; /* -1 when unknown */
     Code code;
-    bool has_code;
+    json_t *enter;
+    bool has_code, binds;
+    char target[TARGET_MAX]; /* that a compiler was asked for */
 } Call;
 
 /* Calls that failed in the same way. */
@@ -53,14 +63,38 @@ typedef struct {
     unsigned times;
     bool recovered;            /* a later load on that GPU succeeded */
     int64_t size, memory_free; /* of a failed allocation */
+    json_t *leave;
 } Failure;
+
+/* All compiles of one library's code for one GPU. */
+typedef struct {
+    char *origin;
+    char call[32], target[TARGET_MAX];
+    int version, gpu;
+    bool is_ptx;
+    int64_t began, us;
+    unsigned hits, misses, unknown;
+    int last_unit; /* the calls for one module count once */
+    bool last_was_hit;
+} Compile;
+
+/* A message that points to a cause or, where `cause` is "", an error number. */
+typedef struct {
+    char cause[48];
+    Confidence confidence;
+    Vendor vendor;
+    int number;
+    bool harmless;
+    char *text;
+} Sign;
 
 typedef struct {
     char *exe, *host;
     int pid;
-    bool forked;
+    unsigned repeat; /* how many like processes it stands for */
+    bool forked_after_init, capped, simulated;
     json_t *variables;
-    json_t *rocm; /* that event, or NULL */
+    json_t *rocm, *host_facts, *jit_cache, *crash, *log; /* those events, or NULL */
     Program program;
     Stack stacks[VENDOR_COUNT];
     Runtime runtime; /* the newest CUDA runtime that reached the driver */
@@ -71,6 +105,10 @@ typedef struct {
     size_t failure_count;
     Call *open_calls; /* entered and not left */
     size_t open_count;
+    Compile *compiles;
+    size_t compile_count;
+    Sign *signs;
+    size_t sign_count;
     Text unreadable; /* the first place that could not be read */
     unsigned unreadable_count;
 } Process;
@@ -87,3 +125,11 @@ const Library *process_library(const Process *process, const char *prefix);
 const Library *process_own_library(const Process *process, Vendor vendor);
 /* The program's own code, judged on one of its GPUs. */
 Judgement process_judge(const Process *process, const GpuRecord *record, const Library **blamed);
+/* Whether it has GPUs of this vendor, and every one was hidden. */
+bool process_hid_all(const Process *process, Vendor vendor);
+bool process_runtime_too_new(const Process *process);
+/* The error with which this vendor's driver gave the process no GPU, or 0. Hiding is none. */
+int process_start_error(const Process *process, Vendor vendor);
+/* The call that this "leave" event ends, or NULL. */
+const Call *process_open_call(const Process *process, const json_t *leave);
+bool call_is_init(const Call *call);

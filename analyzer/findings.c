@@ -4,7 +4,6 @@
 #include <string.h>
 
 const char *const severity_names[SEVERITY_COUNT] = {"error", "warning", "info"};
-const char *const confidence_names[CONFIDENCE_COUNT] = {"confirmed", "likely", "possible"};
 
 /* Past FINDING_MAX, a finding joins the first of its cause and severity. */
 enum { CLUE_MAX = 32, FINDING_MAX = 256 };
@@ -27,12 +26,13 @@ Finding *finding_open(const Inquiry *inquiry, Confidence confidence, const char 
             return finding;
         }
     Finding *finding = LIST_ADD(findings->items, findings->count);
-    *finding = (Finding){.cause = inquiry->cause,
-                         .key = must(strdup(key)),
-                         .severity = inquiry->cause->severity,
-                         .confidence = confidence,
-                         .hosts = must(json_object()),
-                         .processes = 1};
+    *finding = (Finding){
+        .cause = inquiry->cause,
+        .key = must(strdup(key)),
+        .severity = inquiry->cause->severity,
+        .confidence = confidence,
+        .hosts = must(json_object()),
+        .processes = inquiry->process && inquiry->process->repeat ? inquiry->process->repeat : 1};
     const char *host = inquiry->process ? inquiry->process->host : NULL;
     if (host && *host)
         json_object_set_new(finding->hosts, host, json_true());
@@ -70,6 +70,14 @@ void finding_clue(Finding *finding, const char *label, const char *format, ...)
     va_end(arguments);
     finding_clue_about(finding, label, "", text_string(&text));
     text_free(&text);
+}
+
+bool finding_has_clue(const Finding *finding, const char *label)
+{
+    EACH (clue, finding->clues, finding->clue_count)
+        if (string_equal(clue->label, label))
+            return true;
+    return false;
 }
 
 const char *finding_summary(const Finding *finding)
@@ -115,13 +123,18 @@ static Finding *find_twin(const Findings *findings, const Finding *finding)
 void findings_merge(Findings *into, Findings *from)
 {
     EACH (finding, from->items, from->count) {
+        if (finding->dropped) {
+            finding_free(finding);
+            continue;
+        }
         Finding *twin = find_twin(into, finding);
         if (!twin) {
             *LIST_ADD(into->items, into->count) = *finding;
             continue;
         }
         /* The surer of the two does the talking. */
-        if (finding->confidence < twin->confidence) {
+        if (finding->confidence != twin->confidence ? finding->confidence < twin->confidence
+                                                    : finding->weight > twin->weight) {
             const Finding held = *twin;
             *twin = *finding;
             *finding = held;

@@ -6,14 +6,6 @@
 typedef enum { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_INFO, SEVERITY_COUNT } Severity;
 extern const char *const severity_names[SEVERITY_COUNT];
 
-typedef enum {
-    CONFIDENCE_CONFIRMED,
-    CONFIDENCE_LIKELY,
-    CONFIDENCE_POSSIBLE,
-    CONFIDENCE_COUNT
-} Confidence;
-extern const char *const confidence_names[CONFIDENCE_COUNT];
-
 typedef struct Cause Cause;
 
 typedef struct {
@@ -32,6 +24,9 @@ typedef struct {
     size_t clue_count;
     json_t *hosts; /* as the keys of an object */
     unsigned processes;
+    int64_t weight;       /* of two equally sure sightings, the weightier one gives the summary */
+    bool dropped;         /* findings_merge leaves it out */
+    bool unless_gpu_used; /* it is dropped when any process of the run had a GPU */
 
     /* Set when another backend of the program, if it serves the GPU, makes this harmless. */
     char *backend;
@@ -67,6 +62,7 @@ const Cause *cause_find(const char *id);
 Finding *finding_open(const Inquiry *inquiry, Confidence confidence, const char *key);
 void finding_clue(Finding *finding, const char *label, const char *format, ...) PRINTF(3, 4);
 void finding_clue_about(Finding *finding, const char *label, const char *subject, const char *text);
+bool finding_has_clue(const Finding *finding, const char *label);
 const char *finding_summary(const Finding *finding);
 const char *finding_fix(const Finding *finding);
 

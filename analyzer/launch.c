@@ -97,6 +97,11 @@ static int wait_and_forward(pid_t child, const sigset_t *signals)
     return status;
 }
 
+Launch launch_prepare(void)
+{
+    return (Launch){.folder = choose_folder()};
+}
+
 bool launch_run(char *const *program, Launch *launch)
 {
     static const int forwarded[] = {SIGCHLD, SIGHUP,  SIGINT,  SIGQUIT, SIGTERM,
@@ -107,7 +112,6 @@ bool launch_run(char *const *program, Launch *launch)
     int failure[2];
     if (!preloaded || pipe2(failure, O_CLOEXEC) != 0)
         return false;
-    *launch = (Launch){.folder = choose_folder()};
 
     sigset_t signals;
     sigset_t before;

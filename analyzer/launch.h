@@ -17,6 +17,8 @@ void launch_prepend(const char *variable, const char *item);
  */
 bool launch_preload(const char *path);
 
+/* Names the run and chooses its folder, which is not created. */
+Launch launch_prepare(void);
 /* Runs it to its end, passing signals on. False, with a message, when it cannot be set up. */
 bool launch_run(char *const *program, Launch *launch);
 /* Frees the launch, and ends as the command did: by its signal, or else by returning its status. */

@@ -4,7 +4,9 @@
 #include <errno.h>
 #include <string.h>
 
-static const Command *const commands[] = {&command_run, &command_diagnose};
+static const Command *const commands[] = {&command_run,     &command_diagnose, &command_doctor,
+                                          &command_inspect, &command_check,    &command_report,
+                                          &command_replay,  &command_explain};
 
 static void print_overview(FILE *out)
 {

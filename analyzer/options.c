@@ -4,12 +4,28 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const format_names[FORMAT_COUNT] = {"text", "json"};
+static const char *const format_names[FORMAT_COUNT] = {"text",  "json",  "markdown", "html",
+                                                       "junit", "sarif", "perfetto"};
 
 static const struct {
     const char *name, *value, *help;
     char letter;
 } options[OPTION_COUNT] = {
+    [OPTION_GPU] = {"gpu", "GPU",
+                    "sm_86, 8.6, gfx1100 or a name such as \"RTX 4090\"; may be a list", 0},
+    [OPTION_DRIVER] = {"driver", "VERSION",
+                       "535 or 535.288.01, or for AMD a ROCm version; may be a list", 0},
+    [OPTION_MACHINE] = {"machine", "REPORT",
+                        "take the GPUs and the driver from a report, trace or log", 0},
+    [OPTION_FAIL_ON] = {"fail-on", "VERDICT",
+                        "also fail from partial, unknown or jit on, each stricter", 0},
+    [OPTION_BASELINE] = {"baseline", "OLD",
+                         "an older build, or its saved JSON; fail on what was lost", 0},
+    [OPTION_CODE] = {"code", "PATH", "first hide the GPUs that the code in PATH cannot use", 0},
+    [OPTION_STRICT] = {"strict", NULL, "fail on any error finding or a CPU fallback", 0},
+    [OPTION_GUARD] = {"guard", NULL, "let the shim hide GPUs, where it otherwise only observes", 0},
+    [OPTION_OUTPUT] = {"output", "FILE", "write to FILE in place of standard output", 'o'},
+    [OPTION_NO_REDACT] = {"no-redact", NULL, "keep user names, host names and GPU UUIDs", 0},
     [OPTION_FORMAT] = {"format", "FORMAT", NULL, 0},
     [OPTION_HELP] = {"help", NULL, "show this help", 'h'},
 };
@@ -93,6 +109,23 @@ const char *argument(const Arguments *arguments, Option option)
 {
     const Words *values = &arguments->values[option];
     return values->count ? values->items[values->count - 1] : NULL;
+}
+
+Words argument_list(const Arguments *arguments, Option option)
+{
+    Words words = {0};
+    EACH (value, arguments->values[option].items, arguments->values[option].count)
+        for (const char *at = *value;; at++) {
+            at += strspn(at, " ");
+            size_t length = strcspn(at, ",");
+            const char *end = at + length;
+            while (length && at[length - 1] == ' ')
+                length--;
+            *LIST_ADD(words.items, words.count) = string_new("%.*s", (int)length, at);
+            if (!*(at = end))
+                break;
+        }
+    return words;
 }
 
 void arguments_free(Arguments *arguments)

@@ -3,16 +3,34 @@
 
 #include "analyzer/support.h"
 
-typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_COUNT } Format;
+typedef enum {
+    FORMAT_TEXT,
+    FORMAT_JSON,
+    FORMAT_MARKDOWN,
+    FORMAT_HTML,
+    FORMAT_JUNIT,
+    FORMAT_SARIF,
+    FORMAT_PERFETTO,
+    FORMAT_COUNT
+} Format;
 
-typedef enum { OPTION_FORMAT, OPTION_HELP, OPTION_COUNT } Option;
+typedef enum {
+    OPTION_GPU,
+    OPTION_DRIVER,
+    OPTION_MACHINE,
+    OPTION_FAIL_ON,
+    OPTION_BASELINE,
+    OPTION_CODE,
+    OPTION_STRICT,
+    OPTION_GUARD,
+    OPTION_OUTPUT,
+    OPTION_NO_REDACT,
+    OPTION_FORMAT,
+    OPTION_HELP,
+    OPTION_COUNT
+} Option;
 
 #define BIT(value) (1U << (value))
-
-typedef struct {
-    char **items;
-    size_t count;
-} Words;
 
 typedef struct {
     Words values[OPTION_COUNT]; /* one for each time that the option was given */
@@ -39,5 +57,7 @@ typedef struct {
 bool arguments_parse(const Command *command, int count, char **words, Arguments *arguments);
 /* The last value given, or NULL. */
 const char *argument(const Arguments *arguments, Option option);
+/* All values, with each comma-separated list taken apart. Free it with words_free. */
+Words argument_list(const Arguments *arguments, Option option);
 void arguments_free(Arguments *arguments);
 void command_help(const Command *command, FILE *out);

@@ -38,8 +38,11 @@ char *runs_latest(void)
     Text root = {0};
     if (settings_trace_root(&root))
         search(root.data, &latest);
+    /* Where the packaged drop-in for ollama.service has them written. */
+    if (!getenv("GPUGUARD_DIR"))
+        search("/var/log/gpuguard", &latest);
     if (!latest.path)
-        complain("no runs in %s; record one with: gpuguard run -- COMMAND",
+        complain("no runs in %s; record one with: gpuguard run -- COMMAND (a service's need sudo)",
                  root.length ? root.data : "GPUGUARD_DIR, which is not set");
     text_free(&root);
     return latest.path;

@@ -70,6 +70,20 @@ void string_replace(char **place, const char *string)
     *place = copy;
 }
 
+void words_add(Words *words, const char *word)
+{
+    if (string_index(word, (const char *const *)words->items, words->count, -1) < 0)
+        *LIST_ADD(words->items, words->count) = must(strdup(word));
+}
+
+void words_free(Words *words)
+{
+    EACH (word, words->items, words->count)
+        free(*word);
+    free(words->items);
+    *words = (Words){0};
+}
+
 const char *field_string(const json_t *object, const char *key)
 {
     const char *value = json_string_value(json_object_get(object, key));

@@ -23,6 +23,14 @@ void *list_grow(void *items, size_t *count, size_t size) __attribute__((returns_
 /* Frees the old string, and keeps a copy of the new one. */
 void string_replace(char **place, const char *string);
 
+typedef struct {
+    char **items;
+    size_t count;
+} Words;
+/* Adds a copy, unless it is there already. */
+void words_add(Words *words, const char *word);
+void words_free(Words *words);
+
 /* A missing field, or one of another type, reads as "", 0 or false. */
 const char *field_string(const json_t *object, const char *key);
 int64_t field_number(const json_t *object, const char *key);

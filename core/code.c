@@ -151,6 +151,17 @@ void code_describe(const Code *code, Text *into)
                  (unsigned long long)code->damage_offset);
 }
 
+void code_copy(const Code *from, Code *to)
+{
+    EACH (set, from->sets, from->count) {
+        Container container = {set->vendor, set->offset, set->size, set->empty, set->count, {{0}}};
+        memcpy(container.images, set->images, set->count * sizeof *set->images);
+        code_add(to, &container, set->containers);
+    }
+    if (from->damage[0])
+        code_damaged(to, from->damage_offset, from->damage);
+}
+
 void code_free(Code *code)
 {
     EACH (set, code->sets, code->count)

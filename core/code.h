@@ -77,4 +77,6 @@ bool code_damaged(Code *code, uint64_t offset, const char *reason);
 uint32_t code_containers(const Code *code, Vendor vendor);
 /* Adds "cubin sm_86 sm_89; PTX 8.8 for sm_80; zstd". */
 void code_describe(const Code *code, Text *into);
+/* Adds all of `from`, with the offsets of its containers. */
+void code_copy(const Code *from, Code *to);
 void code_free(Code *code);

@@ -68,3 +68,23 @@ bool elf_section_data(const ElfFile *elf, const Elf64_Shdr *section, Source *dat
     return section->sh_type != SHT_NOBITS &&
            source_slice(&elf->source, section->sh_offset, section->sh_size, data);
 }
+
+bool elf_needs(const ElfFile *elf, const char *prefix, char *name, size_t size)
+{
+    const Elf64_Shdr *section = elf_find(elf, ".dynamic");
+    Source dynamic;
+    Source strings;
+    if (!section || section->sh_link >= elf->count || !elf_section_data(elf, section, &dynamic) ||
+        !elf_section_data(elf, &elf->sections[section->sh_link], &strings))
+        return false;
+    Elf64_Dyn entries[256];
+    const size_t count = source_read_some(&dynamic, 0, entries, sizeof entries) / sizeof *entries;
+    for (size_t i = 0; i < count && entries[i].d_tag != DT_NULL; i++) {
+        if (entries[i].d_tag != DT_NEEDED)
+            continue;
+        name[source_read_some(&strings, entries[i].d_un.d_val, name, size - 1)] = '\0';
+        if (string_starts(name, prefix))
+            return true;
+    }
+    return false;
+}

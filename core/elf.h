@@ -21,4 +21,7 @@ void elf_close(ElfFile *elf);
 const char *elf_section_name(const ElfFile *elf, const Elf64_Shdr *section);
 /* The first section whose name starts with `prefix`, or NULL. */
 const Elf64_Shdr *elf_find(const ElfFile *elf, const char *prefix);
+/* Copies the name of the first needed library that starts with `prefix`; false when there is none.
+ */
+bool elf_needs(const ElfFile *elf, const char *prefix, char *name, size_t size);
 bool elf_section_data(const ElfFile *elf, const Elf64_Shdr *section, Source *data);

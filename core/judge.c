@@ -1,6 +1,6 @@
 #include "core/judge.h"
 
-#include "core/nvidia/tables.h"
+#include <string.h>
 
 const char *const verdict_names[VERDICT_COUNT] = {"no-code", "native",  "jit",
                                                   "unknown", "partial", "incompatible"};
@@ -47,12 +47,13 @@ Judgement judgement_join(Judgement a, Judgement b)
     return joined;
 }
 
+enum { SETS_COMPARED = 48 };
+
 static bool same_architecture(const char *a, const char *b)
 {
-    SmTarget first;
-    SmTarget second;
-    return sm_parse(a, &first) && sm_parse(b, &second) ? first.number == second.number
-                                                       : string_equal(a, b);
+    const char *variant = a[0] == 's' ? "af" : ":";
+    const size_t length = strcspn(a, variant);
+    return length == strcspn(b, variant) && strncmp(a, b, length) == 0;
 }
 
 static bool has_target_of(const CodeSet *set, const CodeSet *other)
@@ -73,7 +74,7 @@ static bool covers_by_alternatives(const Code *code, Vendor vendor, const Judgem
 {
     if (!all->running || all->running < (all->running + all->refused + all->unknown) / 50)
         return false;
-    EACH (set, code->sets, code->count)
+    EACH (set, code->sets, smaller(code->count, SETS_COMPARED))
         EACH (other, code->sets, set - code->sets)
             if (set->vendor == vendor && other->vendor == vendor && !set->empty && !other->empty &&
                 set->containers >= 8 && other->containers >= 8 && !has_target_of(set, other))

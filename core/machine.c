@@ -23,6 +23,13 @@ void gpu_describe(const Gpu *gpu, Text *into)
         text_add(into, ", %u MiB", (unsigned)(gpu->memory_total >> 20));
 }
 
+void gpu_title(const Gpu *gpu, Text *into)
+{
+    text_add(into, "GPU %d (", gpu->index);
+    gpu_describe(gpu, into);
+    text_add(into, ")");
+}
+
 void driver_describe(Vendor vendor, const Driver *driver, Text *into)
 {
     if (vendor == VENDOR_AMD)

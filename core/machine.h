@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     int level; /* major * 1000 + minor * 10, as cuDriverGetVersion has it; 0 is unknown */
     char version[48];
+    bool is_stub; /* the toolkit's link stub, which only gives error 34 */
 } Driver;
 
 /* One vendor's driver and GPUs. */
@@ -37,6 +38,8 @@ typedef struct {
 
 /* Adds "GeForce GTX 1080 Ti, compute 6.1, 11 GiB". */
 void gpu_describe(const Gpu *gpu, Text *into);
+/* Adds "GPU 0 (GeForce GTX 1080 Ti, compute 6.1, 11 GiB)". */
+void gpu_title(const Gpu *gpu, Text *into);
 /* Adds "535.288.01 (CUDA 12.2)" or "HIP 6.3.42134". */
 void driver_describe(Vendor vendor, const Driver *driver, Text *into);
 /* The same hardware, whatever its number. */

@@ -73,6 +73,24 @@ bool source_read(const Source *source, uint64_t offset, void *to, size_t size)
     return fits(source, offset, size) && source_read_some(source, offset, to, size) == size;
 }
 
+/* memmem is slow on short patterns. memchr is not, and what is searched is mostly text, zeros and
+ * small numbers, in which the pattern's highest byte is rare. */
+static const uint8_t *search(const uint8_t *block, size_t length, const uint8_t *pattern,
+                             size_t size)
+{
+    size_t rarest = 0;
+    for (size_t i = 1; i < size; i++)
+        rarest = pattern[i] > pattern[rarest] ? i : rarest;
+    if (pattern[rarest] < 0x80)
+        return memmem(block, length, pattern, size);
+    const uint8_t *end = block + length - size + rarest + 1;
+    for (const uint8_t *at = block + rarest; (at = memchr(at, pattern[rarest], (size_t)(end - at)));
+         at++)
+        if (memcmp(at - rarest, pattern, size) == 0)
+            return at - rarest;
+    return NULL;
+}
+
 uint64_t source_find(const Source *source, uint64_t from, const void *pattern, size_t size)
 {
     enum { FIRST_BLOCK = 1 << 9, BLOCK = 1 << 16 };
@@ -82,7 +100,7 @@ uint64_t source_find(const Source *source, uint64_t from, const void *pattern, s
     for (size_t want = FIRST_BLOCK, got = 0;
          block && (got = source_read_some(source, from, block, want)) >= size;
          from += got - (size - 1), want = smaller(want * 4, BLOCK))
-        if ((hit = memmem(block, got, pattern, size)))
+        if ((hit = search(block, got, pattern, size)))
             break;
     const uint64_t found = hit ? from + (uint64_t)(hit - block) : source->size;
     free(block);

@@ -11,7 +11,7 @@ static bool reserve(Text *text, size_t more)
     if (text->data && text->length + more < text->capacity)
         return true;
     const size_t capacity = 2 * (text->length + more) + 128;
-    char *data = realloc(text->data, capacity);
+    char *data = text->fixed ? NULL : realloc(text->data, capacity);
     if (!data) {
         text->failed = true;
         return false;
@@ -198,4 +198,12 @@ const char *path_name(const char *path)
 {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
+}
+
+void path_version(const char *path, char *version, size_t size)
+{
+    const char *suffix = strstr(path_name(path), ".so.");
+    const char *start =
+        suffix && strchr(suffix + strlen(".so."), '.') ? suffix + strlen(".so.") : "";
+    string_copy(version, smaller(size, strspn(start, "0123456789.") + 1), start);
 }

@@ -10,6 +10,7 @@ typedef struct {
     char *data;
     size_t length, capacity;
     bool failed;
+    bool fixed; /* `data` is the caller's own buffer, and does not grow */
 } Text;
 
 void text_append(Text *text, const void *bytes, size_t length);
@@ -41,3 +42,5 @@ bool string_format(char *to, size_t size, const char *format, ...) PRINTF(3, 4);
 int string_number(const char **cursor);
 
 const char *path_name(const char *path);
+/* "libamdhip64.so.6.3.42134-9a63ab0" gives "6.3.42134"; a name with one number or none gives "". */
+void path_version(const char *path, char *version, size_t size);

@@ -21,8 +21,10 @@ void cuda_read_driver(const Cuda *cuda, const char *path, Driver *driver)
 {
     static const char stem[] = "libcuda.so.";
     *driver = (Driver){0};
-    if (!cuda->cuDriverGetVersion || cuda->cuDriverGetVersion(&driver->level) != CU_OK)
-        driver->level = 0;
+    const CuResult result =
+        cuda->cuDriverGetVersion ? cuda->cuDriverGetVersion(&driver->level) : CU_NOT_FOUND;
+    if (result != CU_OK)
+        *driver = (Driver){.is_stub = result == CU_STUB_LIBRARY};
     if (!string_starts(path_name(path), stem))
         return;
     const char *version = path_name(path) + strlen(stem);

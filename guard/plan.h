@@ -37,6 +37,9 @@ void plan_nvidia_advice(Plan *plan, const Program *program, Probe *probe);
 /* Rules on those of `all`, the topology's GPUs, that HIP shows. `probe` may be NULL. */
 void plan_amd(Plan *plan, const Program *program, const Machine *all, Probe *probe);
 
+/* Adds which GPU, why, and what moved or what to set. False when there is nothing against it. */
+bool plan_describe(const Plan *plan, size_t at, Text *line);
+
 /* The steps that both vendors share. */
 
 /* Fills in `rulings`. */

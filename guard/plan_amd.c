@@ -134,8 +134,8 @@ void plan_amd(Plan *plan, const Program *program, const Machine *all, Probe *pro
 {
     Machine *machine = &plan->listing.machine;
     const Driver driver = machine->driver;
-    plan->listed =
-        probe && tables_reject_any(program, all, &driver) && list(probe, all, &plan->listing);
+    plan->listed = probe && (probe->is_live || tables_reject_any(program, all, &driver)) &&
+                   list(probe, all, &plan->listing);
     if (driver.level || !plan->listed)
         machine->driver = driver;
     if (!plan->listed)

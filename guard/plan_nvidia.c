@@ -39,7 +39,7 @@ static void finish(Plan *plan, const Program *program)
 
 void plan_nvidia(Plan *plan, const Program *program, Probe *probe)
 {
-    if (known_to_pass(plan, program, probe))
+    if (!probe->is_live && known_to_pass(plan, program, probe))
         return;
     const Driver driver = plan->listing.machine.driver;
     plan->listed = probe_list(probe, &plan->listing);

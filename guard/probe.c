@@ -165,7 +165,8 @@ bool probe_recall(Probe *probe, const char *entry, Gpu *gpu)
 
 bool probe_list(Probe *probe, Listing *listing)
 {
-    if (listing_is_valid(listing, cache_get(listing_key(probe), listing, sizeof *listing))) {
+    if (!probe->is_live &&
+        listing_is_valid(listing, cache_get(listing_key(probe), listing, sizeof *listing))) {
         EACH (gpu, listing->machine.gpus, listing->machine.count)
             gpu->memory_free = 0;
         note_cached(probe);

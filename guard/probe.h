@@ -22,6 +22,7 @@ typedef struct {
     const char *shim;         /* libgpuguard.so, which is also the probe */
     const char *driver;       /* libcuda or libamdhip64 */
     const char *rocr;         /* AMD: the program's libhsa-runtime64, or NULL */
+    bool is_live;             /* list the GPUs afresh, whatever the cache has */
     const char *overrides[2]; /* "NAME=value" in place of the host's, or NULL */
 
     const Rocblas *rocblas;

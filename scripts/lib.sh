@@ -2,8 +2,11 @@
 # Shared by the scripts: the packages that they need, and the real programs that tests run.
 # shellcheck disable=SC2034 # the scripts use these names
 
-BUILD_PACKAGES=(gcc make libc6-dev libjansson-dev libzstd-dev liblz4-dev zlib1g-dev)
-TEST_PACKAGES=(bats jq python3 g++ procps curl)
+BUILD_PACKAGES=(gcc make libc6-dev libjansson-dev libzstd-dev liblz4-dev zlib1g-dev libarchive-dev libdw-dev)
+TEST_PACKAGES=(bats jq python3 g++ procps zstd xz-utils zip libunwind8 libxml2-utils gdb util-linux)
+REAL_PACKAGES=(libamdhip64-5 chromium python3-jsonschema default-jdk-headless golang-go
+    libjemalloc2 clang libclang-rt-dev musl-tools gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
+    dpkg-dev man-db git strace)
 LINT_PACKAGES=(clang-format clang-tidy shellcheck)
 
 # Outside the checkout, since it grows to several gigabytes.
@@ -28,20 +31,31 @@ need_packages() {
     "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# need_stack NAME SPEC...: installs conda-forge packages into $STACKS/NAME, once.
+# need_stack NAME ARGUMENT...: installs conda-forge packages into $STACKS/NAME, once.
 need_stack() {
-    local prefix=$STACKS/$1
+    local prefix=$STACKS/$1 log
     shift
     [[ $(cat "$prefix/.spec" 2>/dev/null) != "$*" ]] || return 0
     echo "Installing from conda-forge into $prefix: $*" >&2
     rm -rf "$prefix"
-    CONDA_OVERRIDE_CUDA=13.0 MAMBA_ROOT_PREFIX=$TEST_CACHE/mamba \
-        micromamba create -q -y -p "$prefix" --override-channels -c conda-forge "$@" >/dev/null
+    if ! log=$(CONDA_OVERRIDE_CUDA=13.0 MAMBA_ROOT_PREFIX=$TEST_CACHE/mamba \
+        micromamba create -y -p "$prefix" --override-channels -c conda-forge "$@" 2>&1); then
+        tail -20 <<<"$log" >&2
+        return 1
+    fi
     echo "$*" >"$prefix/.spec"
+}
+
+need_sysroots() {
+    need_stack sysroot-x86_64 --no-deps sysroot_linux-64=2.17 kernel-headers_linux-64=3.10
+    need_stack sysroot-aarch64 --no-deps sysroot_linux-aarch64=2.17 kernel-headers_linux-aarch64=4.18
 }
 
 need_stacks() {
     local version
+    # npm may have come with a Node.js from elsewhere, whose package conflicts with Debian's.
+    command -v npm >/dev/null || need_packages nodejs npm
+    need_packages "${REAL_PACKAGES[@]}"
     need_stack llama --no-deps 'llama.cpp=7880=cuda129*'
     need_stack gnu 'libstdcxx>=14' 'libgomp>=14'
     need_stack ollama --no-deps 'ollama=0.17.0=cuda_130*'
@@ -51,6 +65,12 @@ need_stacks() {
         need_stack "cudart$version" --no-deps cuda-cudart{,-static,-dev}_linux-64="$version"
     done
     need_stack hip6.3 hip-runtime-amd=6.3.3
-    need_packages libamdhip64-5
+    need_stack cuobjdump --no-deps cuda-cuobjdump=13.2
+    need_stack tools --no-deps cuda-nvrtc=13.0 cuda-driver-dev_linux-64=13.0
+    need_sysroots
+    [[ -e $STACKS/sarif/package ]] || {
+        mkdir -p "$STACKS/sarif"
+        (cd "$STACKS/sarif" && tar xzf "$(npm pack --silent @microsoft/jest-sarif@1.0.0-beta.0)")
+    }
     need_stack headers --no-deps cuda-nvml-dev=12.9 cuda-crt-dev_linux-64=12.9
 }

@@ -11,9 +11,8 @@ Text call_event(const Site *site)
     return event;
 }
 
-Call call_enter(const Site *site, Text *event)
+Call call_start(const Site *site)
 {
-    event_write(event);
     return (Call){.hook = site->hook, .began_us = clock_monotonic_us()};
 }
 
@@ -31,7 +30,8 @@ Call call_enter_plain(const Site *site)
 {
     const Intrusion intrusion = host_enter();
     Text event = call_event(site);
-    const Call call = call_enter(site, &event);
+    event_write(&event);
+    const Call call = call_start(site);
     host_leave(intrusion);
     return call;
 }

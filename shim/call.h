@@ -8,9 +8,10 @@ typedef struct {
     int64_t began_us, us;
 } Call;
 
-/* Starts the "enter" event, for the caller to add to and pass to call_enter. */
+/* Starts the "enter" event, for the caller to add to and write. */
 Text call_event(const Site *site);
-Call call_enter(const Site *site, Text *event);
+/* Starts the clock. */
+Call call_start(const Site *site);
 /* Starts the "leave" event, for the caller to add to and write. */
 Text call_leave(Call *call, int result);
 

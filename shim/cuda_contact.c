@@ -1,13 +1,15 @@
 /* First contact with NVIDIA's driver: versions, and lookups through cuGetProcAddress. */
-#include "core/elf.h"
 #include "core/hash.h"
+#include "core/nvidia/formats.h"
 #include "core/nvidia/tables.h"
+#include "shim/announce.h"
+#include "shim/crash.h"
 #include "shim/cuda.h"
-#include "shim/events.h"
 #include "shim/host.h"
 #include "shim/inventory.h"
 #include "shim/modules.h"
 #include "shim/notice.h"
+#include "shim/trace.h"
 
 #include <dlfcn.h>
 #include <string.h>
@@ -47,7 +49,7 @@ static bool is_too_new(int level)
 
 static void note_runtime(const char *path, int level, const char *version)
 {
-    trace_runtime(path, level, version);
+    announce_runtime(path, level, version);
     if (!is_too_new(level))
         return;
     inventory_refresh();
@@ -99,24 +101,14 @@ static void note_shared_runtime(const Module *runtime)
 }
 
 /* A static runtime from 13.2 on asks for the driver's version and gives up, which tells nothing of
- * its own. Its strings do: its error messages, beside a driver call that CUDA 13 brought. */
+ * its own. */
 static bool holds_runtime_13(const char *path)
 {
-    static const char message[] = "CUDA driver version is insufficient for CUDA runtime version";
-    static const char call[] = "cuMemDiscardBatchAsync";
     Source file;
-    ElfFile elf;
-    Source data;
-    bool holds = false;
-    if (!source_open(path, &file))
-        return false;
-    if (elf_open(&file, &elf)) {
-        const Elf64_Shdr *strings = elf_find(&elf, ".rodata");
-        holds = strings && elf_section_data(&elf, strings, &data) && data.size <= MIB(32) &&
-                source_find(&data, 0, call, sizeof call) < data.size &&
-                source_find(&data, 0, message, sizeof message) < data.size;
-        elf_close(&elf);
-    }
+    ElfFile elf = {0};
+    const bool holds =
+        source_open(path, &file) && elf_open(&file, &elf) && static_runtime_major(&elf) == 13;
+    elf_close(&elf);
     source_close(&file);
     return holds;
 }
@@ -136,11 +128,15 @@ void cuda_contact(const Site *site)
     module_at(site->real, &module);
     if (host_first_time(hash_number(hash_string(HASH_START, "driver"), module.start))) {
         CudaDriver driver;
+        crash_arm();
         cuda_driver_open(site, &driver);
         if (driver.handle) {
             driver_level = driver.driver.level;
-            trace_driver(VENDOR_NVIDIA, text_string(&driver.path), &driver.driver);
+            announce_driver(VENDOR_NVIDIA, text_string(&driver.path), &driver.driver);
         }
+        /* A runtime stops at the stub without calling cuInit. */
+        if (driver.driver.is_stub)
+            announce_init_failure(VENDOR_NVIDIA, CU_STUB_LIBRARY);
         cuda_driver_close(&driver);
     }
     if (!module_at(site->caller, &module) ||
@@ -173,7 +169,7 @@ static void note_request(const Site *site, int level)
     if (level >= LEVEL(11, 3) && module_at(site->caller, &module) && !is_shared_runtime(&module) &&
         host_first_time(hash_number(hash_number(HASH_START, module.start), (uint64_t)level)) &&
         module_path(&module, &path))
-        trace_runtime(path.data, level, "");
+        record_runtime(&trace_recorder, path.data, level, "");
     text_free(&path);
     host_leave(intrusion);
 }

@@ -1,8 +1,8 @@
 /* The guard around cuInit. */
+#include "shim/announce.h"
 #include "shim/call.h"
 #include "shim/cuda.h"
 #include "shim/environment.h"
-#include "shim/events.h"
 #include "shim/host.h"
 #include "shim/inventory.h"
 #include "shim/modules.h"
@@ -10,11 +10,13 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { FAILURES_TRACED = 8 };
 
 static struct {
     Machine *_Atomic visible; /* set once cuInit has succeeded */
+    _Atomic pid_t owner;
 
     /* After a failure the host may call again, and must not get the hidden GPUs then. */
     _Atomic int failures;
@@ -72,10 +74,8 @@ static void trace_machine(const Attempt *attempt, const Plan *plan)
 {
     const Machine *machine = &plan->listing.machine;
     if (!attempt->driver.driver.version[0] && machine->driver.version[0])
-        trace_driver(VENDOR_NVIDIA, text_string(&attempt->driver.path), &machine->driver);
-    trace_gpus(machine);
-    trace_probe(&attempt->host.probe);
-    trace_plan(plan, &attempt->program);
+        announce_driver(VENDOR_NVIDIA, text_string(&attempt->driver.path), &machine->driver);
+    announce_plan(plan, &attempt->program, &attempt->host.probe);
 }
 
 static Plan *make_plan(Attempt *attempt)
@@ -108,7 +108,8 @@ static int call_driver(const Site *site, unsigned flags, const Plan *plan)
     if (traced) {
         Text event = call_event(site);
         event_string(&event, "mask", getenv("CUDA_VISIBLE_DEVICES"));
-        call = call_enter(site, &event);
+        event_write(&event);
+        call = call_start(site);
     }
     const int result = REAL(cuInit, site)(flags);
     if (masked)
@@ -162,11 +163,15 @@ static int guard(Attempt *attempt, unsigned flags)
     Machine *shown = result == CU_OK && plan ? read_visible(attempt, plan) : NULL;
     if (shown)
         state.plan = NULL;
-    else if (state.failures++ == 0 && !(plan && plan->applies))
-        trace_probe(&attempt->host.probe);
+    else if (state.failures++ == 0 && plan && !plan->applies)
+        trace_machine(attempt, plan);
+    const bool hid_all = plan && plan->applies && !plan->order.count;
+    state.owner = getpid();
     state.visible = shown;
     environment_unlock();
 
+    if (result != CU_OK && !hid_all)
+        announce_init_failure(VENDOR_NVIDIA, result);
     if (shown && !plan->applies)
         report_late(attempt, plan, shown);
     if (shown)
@@ -176,8 +181,13 @@ static int guard(Attempt *attempt, unsigned flags)
 
 int hook_cuInit(const Site *site, unsigned flags)
 {
-    if (state.visible)
-        return REAL(cuInit, site)(flags);
+    if (state.visible) {
+        const int result = REAL(cuInit, site)(flags);
+        if (result == CU_OK || state.owner == getpid() || state.failures++ >= FAILURES_TRACED)
+            return result;
+        Call call = call_enter_plain(site); /* in a child that was forked too late */
+        return call_leave_plain(&call, result);
+    }
     const Intrusion intrusion = host_enter();
     cuda_contact(site);
     Attempt attempt = {.site = site};

@@ -19,16 +19,20 @@ dlsym:
     mov lookup_next(%rip), %rax
     test %rax, %rax
     jz 1f
-    movzbl (%rsi), %edx
-    cmp $'c', %dl
+    cmpb $0, (%rsi)
+    je 3f
+    movzwl (%rsi), %edx
+    cmp $0x7563, %edx /* "cu" */
     je 2f
-    cmp $'h', %dl
+    cmp $0x6968, %edx /* "hi" */
     je 1f
-    cmp $'n', %dl
+    cmp $0x7368, %edx /* "hs" */
+    je 1f
+    cmp $0x766e, %edx /* "nv" */
     je 1f
 3:  jmp *%rax
-2:  cmpb $'u', 1(%rsi)
-    jne 3b
+2:  cmpb $'Z', 2(%rsi)
+    ja 3b
 1:  mov (%rsp), %rdx
     sub $24, %rsp
     .cfi_adjust_cfa_offset 24

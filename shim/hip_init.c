@@ -1,8 +1,9 @@
 /* The guard around hsa_init, which is how HIP starts: real programs never call hipInit. */
 #include "core/amd/topology.h"
+#include "shim/announce.h"
 #include "shim/call.h"
+#include "shim/crash.h"
 #include "shim/environment.h"
-#include "shim/events.h"
 #include "shim/hip.h"
 #include "shim/host.h"
 #include "shim/inventory.h"
@@ -47,15 +48,6 @@ const Gpu *hip_current_gpu(const Site *site)
                                                                      : NULL;
 }
 
-/* "libamdhip64.so.6.3.42134-9a63ab0" gives "6.3.42134". Asking HIP would initialise it. */
-static void version_in_name(const Text *path, char *version, size_t size)
-{
-    const char *suffix = strstr(path_name(text_string(path)), ".so.");
-    const char *start =
-        suffix && strchr(suffix + strlen(".so."), '.') ? suffix + strlen(".so.") : "";
-    string_copy(version, smaller(size, strspn(start, "0123456789.") + 1), start);
-}
-
 static void prepare(const Site *site, Attempt *attempt)
 {
     Module module;
@@ -65,34 +57,18 @@ static void prepare(const Site *site, Attempt *attempt)
         module_path(&module, &attempt->hip);
     if (module_named("libhsa-runtime64", &module))
         module_path(&module, &attempt->rocr);
-    version_in_name(&attempt->hip, attempt->driver.version, sizeof attempt->driver.version);
+    /* Asking HIP for its version would initialise it. */
+    path_version(text_string(&attempt->hip), attempt->driver.version,
+                 sizeof attempt->driver.version);
     attempt->driver.level = level_parse(attempt->driver.version);
 
+    crash_arm();
     inventory_take(&attempt->program);
     if (module_named("librocblas", &module))
         rocblas_locate(module.name, getenv("ROCBLAS_TENSILE_LIBPATH"), &attempt->program.rocblas);
     host_probe_open(&attempt->host, VENDOR_AMD, text_string(&attempt->hip));
     attempt->host.probe.rocr = text_string(&attempt->rocr);
     attempt->topology = calloc(1, sizeof *attempt->topology);
-}
-
-static void trace_stack(const Attempt *attempt, const Driver *driver, bool has_topology)
-{
-    char rocr[32];
-    char kernel[96] = "";
-    version_in_name(&attempt->rocr, rocr, sizeof rocr);
-    if (has_topology)
-        topology_driver_version(kernel, sizeof kernel);
-    trace_driver(VENDOR_AMD, text_string(&attempt->hip), driver);
-    Text event = event_begin("rocm");
-    event_string(&event, "rocr_path", text_string(&attempt->rocr));
-    event_string(&event, "rocr_version", rocr);
-    event_string(&event, "kernel_driver", kernel);
-    event_number(&event, "gpus", (int64_t)attempt->topology->machine.count);
-    event_number(&event, "skipped", (int64_t)attempt->topology->skipped);
-    event_string(&event, "problem", attempt->topology->problem);
-    event_write(&event);
-    trace_rocblas(&attempt->program.rocblas);
 }
 
 static Machine *visible_under(const Plan *plan)
@@ -124,10 +100,13 @@ static void make_plan(Attempt *attempt)
     if (plan->applies && ordinals->length && !environment_can_overwrite(ordinals->data))
         plan_abandon(plan, &attempt->program);
 
-    trace_stack(attempt, &plan->listing.machine.driver, has_topology);
-    trace_gpus(&plan->listing.machine);
-    trace_probe(&attempt->host.probe);
-    trace_plan(plan, &attempt->program);
+    announce_driver(VENDOR_AMD, text_string(&attempt->hip), &plan->listing.machine.driver);
+    record_rocm(&trace_recorder, text_string(&attempt->rocr), attempt->topology,
+                &attempt->program.rocblas);
+    announce_plan(plan, &attempt->program, &attempt->host.probe);
+    /* ROCr can start without a GPU, and leave the failure to HIP. */
+    if (!plan->listing.machine.count)
+        announce_init_failure(VENDOR_AMD, HIP_NO_DEVICE);
     state.plan = plan;
     state.visible = visible_under(plan);
 }
@@ -147,6 +126,8 @@ static int call_runtime(const Site *site)
         environment_pop();
     if (traced)
         call_leave_plain(&call, result);
+    if (result != HSA_OK)
+        announce_init_failure(VENDOR_AMD, result);
     return result;
 }
 

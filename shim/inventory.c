@@ -2,7 +2,8 @@
 
 #include "core/hash.h"
 #include "core/scan.h"
-#include "shim/events.h"
+#include "shim/announce.h"
+#include "shim/crash.h"
 #include "shim/host.h"
 #include "shim/modules.h"
 
@@ -26,7 +27,8 @@ static void scan_library(Library *library, bool replaced)
     }
 }
 
-static void add_module(Program *program, const char *path, bool replaced, bool only_new)
+static void add_module(Program *program, const Module *module, const char *path, bool replaced,
+                       bool only_new)
 {
     const bool is_new = host_first_time(hash_string(hash_string(HASH_START, "library"), path));
     if (only_new && !is_new)
@@ -39,8 +41,10 @@ static void add_module(Program *program, const char *path, bool replaced, bool o
     /* The vendors' libraries never decide, so they are read once, for the trace. */
     if (is_new || library->own)
         scan_library(library, replaced);
+    if (!library->own || library->code.count)
+        crash_watch_module(module->start);
     if (is_new && (!library->own || library->code.count || library->code.damage[0]))
-        trace_library(library);
+        announce_library(library);
 }
 
 /* A compiler that is only there as a vendor library's dependency compiles none of the program. */
@@ -75,7 +79,7 @@ static void take(Program *program, bool only_new)
         if (!program->interpreter[0] && (library_is_interpreter(name) ||
                                          (library_is_compiler(name) && program_compiles(&modules))))
             STRING_SET(program->interpreter, name);
-        add_module(program, text_string(&path), replaced, only_new);
+        add_module(program, module, text_string(&path), replaced, only_new);
         text_free(&path);
     }
     text_free(&maps);

@@ -1,27 +1,20 @@
 /* Module and library loads: each is traced with its code, its result and its duration. */
-#include "core/errors.h"
 #include "core/nvidia/formats.h"
 #include "core/scan.h"
-#include "shim/call.h"
 #include "shim/cuda.h"
-#include "shim/events.h"
 #include "shim/hip.h"
 #include "shim/host.h"
 #include "shim/inventory.h"
 #include "shim/modules.h"
-#include "shim/notice.h"
-#include "shim/trace.h"
+#include "shim/step.h"
 
 #include <fcntl.h>
-#include <unistd.h>
 
 typedef struct {
-    const Site *site;
-    Call call;
+    Step step;
     Code code;
-    Text origin; /* the file that holds the code; empty for code made at run time */
-    bool own;
-    const Gpu *gpu;
+    Text origin;
+    Unit *unit;
 } Load;
 
 /* Read through /proc, a bad pointer is an error for the driver to report, and no crash here. */
@@ -40,138 +33,106 @@ static void scan_memory(const void *image, Code *code)
     source_close(&memory);
 }
 
-static void scan_path(const char *path, Code *code)
+static void read_image(Load *load, const void *image, const char *path)
 {
+    Module module;
     Source file;
-    if (source_open(path, &file)) {
-        scan_image(&file, code);
+    if (path) {
+        text_add(&load->origin, "%s", path);
+        if (source_open(path, &file))
+            scan_image(&file, &load->code);
         source_close(&file);
+    } else if (image) {
+        scan_memory(image, &load->code);
+        if (module_at(image, &module))
+            module_path(&module, &load->origin);
     }
 }
 
-static Load load_begin(const Site *site, const void *image, const char *path)
+static bool may_compile_or_fail(const Code *code)
+{
+    const Machine *machine = cuda_visible();
+    EACH (gpu, machine ? machine->gpus : NULL, machine ? machine->count : 0)
+        if (judge(code, gpu, &machine->driver).verdict > VERDICT_NATIVE ||
+            step_compiled_image(code, gpu))
+            return true;
+    return false;
+}
+
+static void load_begin(Load *load, const Site *site, const void *image, const char *path)
 {
     const Intrusion intrusion = host_enter();
-    Load load = {.site = site};
     const bool amd = hook_vendor(site->hook) == VENDOR_AMD;
+    const bool lazy =
+        site->hook == HOOK_cuLibraryLoadData || site->hook == HOOK_cuLibraryLoadFromFile;
+    *load = (Load){0};
     if (!amd)
         cuda_contact(site);
-    load.gpu = amd ? hip_current_gpu(site) : cuda_current_gpu(site);
+    const Gpu *gpu = amd ? hip_current_gpu(site) : cuda_current_gpu(site);
     inventory_refresh();
+    read_image(load, image, path);
 
-    Module module;
-    if (path) {
-        scan_path(path, &load.code);
-        text_add(&load.origin, "%s", path);
-    } else if (image) {
-        scan_memory(image, &load.code);
-        if (module_at(image, &module))
-            module_path(&module, &load.origin);
-    }
     /* The runtime loads for whoever holds the image. */
-    const char *owner = load.origin.length                 ? load.origin.data
-                        : module_at(site->caller, &module) ? module.name
+    Module caller;
+    const char *owner = load->origin.length                ? load->origin.data
+                        : module_at(site->caller, &caller) ? caller.name
                                                            : "";
-    load.own = !library_is_vendors(path_name(owner));
-
-    Text event = call_event(site);
-    event_string(&event, "origin", text_string(&load.origin));
-    event_flag(&event, "own", load.own);
-    if (load.gpu)
-        event_number(&event, "gpu", load.gpu->index);
-    event_code(&event, &load.code);
-    load.call = call_enter(site, &event);
+    const bool own = !library_is_vendors(path_name(owner));
+    if (!amd && may_compile_or_fail(&load->code))
+        load->unit = unit_create(&load->code, &load->origin, own);
+    load->step = (Step){.site = site,
+                        .gpu = gpu,
+                        .code = load->unit ? &load->unit->code : &load->code,
+                        .origin = text_string(load->unit ? &load->unit->origin : &load->origin),
+                        .own = own,
+                        .unit = load->unit ? load->unit->id : 0,
+                        .binds = !lazy};
+    step_begin(&load->step);
     host_leave(intrusion);
-    return load;
 }
 
-/* The vendors' libraries try images that may not fit, and fall back. */
-static void explain_failure(const Load *load, int result)
+/* `handle` is where the call has left its module or library, or NULL. */
+static int load_end(Load *load, const void *handle, int result)
 {
-    if (!load->own || !load->gpu || !error_refuses_code(load->gpu->vendor, result))
-        return;
-    const Machine *machine = load->gpu->vendor == VENDOR_AMD ? hip_machine() : cuda_visible();
-    const Judgement judgement = judge(&load->code, load->gpu, &machine->driver);
-    if (judgement.verdict != VERDICT_INCOMPATIBLE)
-        return;
-    Text line = {0};
-    text_add(&line, "a load failed on GPU %d (", load->gpu->index);
-    gpu_describe(load->gpu, &line);
-    text_add(&line, ") with error %d: %s %s", result,
-             load->origin.length ? path_name(load->origin.data) : "the module",
-             reason_clause(judgement.reason));
-    notice_problem(&line);
-}
-
-static int load_end(Load *load, int result)
-{
+    step_end(&load->step, result);
     const Intrusion intrusion = host_enter();
-    Text event = call_leave(&load->call, result);
-    event_write(&event);
-    explain_failure(load, result);
+    if (!result && handle)
+        unit_bind(load->step.binds ? HANDLE_MODULE : HANDLE_LIBRARY, *(void *const *)handle,
+                  load->unit);
     code_free(&load->code);
     text_free(&load->origin);
     host_leave(intrusion);
     return result;
 }
 
-int hook_cuModuleLoad(const Site *site, CuModule *module, const char *path)
-{
-    Load load = load_begin(site, NULL, path);
-    return load_end(&load, REAL(cuModuleLoad, site)(module, path));
-}
+/* Defines the hook of a call that takes an image in memory, or the path of one. */
+#define LOAD_HOOK(name, parameters, arguments, image, path, handle) \
+    int hook_##name(const Site *site MORE parameters)               \
+    {                                                               \
+        Load load;                                                  \
+        load_begin(&load, site, image, path);                       \
+        return load_end(&load, handle, REAL(name, site) arguments); \
+    }
 
-int hook_cuModuleLoadData(const Site *site, CuModule *module, const void *image)
-{
-    Load load = load_begin(site, image, NULL);
-    return load_end(&load, REAL(cuModuleLoadData, site)(module, image));
-}
-
-int hook_cuModuleLoadDataEx(const Site *site, CuModule *module, const void *image, unsigned count,
-                            int *options, void **values)
-{
-    Load load = load_begin(site, image, NULL);
-    return load_end(&load, REAL(cuModuleLoadDataEx, site)(module, image, count, options, values));
-}
-
-int hook_cuModuleLoadFatBinary(const Site *site, CuModule *module, const void *image)
-{
-    return hook_cuModuleLoadData(site, module, image);
-}
-
-int hook_cuLibraryLoadData(const Site *site, CuLibrary *library, const void *image,
-                           int *jit_options, void **jit_values, unsigned jit_count, int *options,
-                           void **values, unsigned count)
-{
-    Load load = load_begin(site, image, NULL);
-    return load_end(&load, REAL(cuLibraryLoadData, site)(library, image, jit_options, jit_values,
-                                                         jit_count, options, values, count));
-}
-
-int hook_cuLibraryLoadFromFile(const Site *site, CuLibrary *library, const char *path,
-                               int *jit_options, void **jit_values, unsigned jit_count,
-                               int *options, void **values, unsigned count)
-{
-    Load load = load_begin(site, NULL, path);
-    return load_end(&load, REAL(cuLibraryLoadFromFile, site)(library, path, jit_options, jit_values,
-                                                             jit_count, options, values, count));
-}
-
-int hook_hipModuleLoad(const Site *site, HipModule *module, const char *path)
-{
-    Load load = load_begin(site, NULL, path);
-    return load_end(&load, REAL(hipModuleLoad, site)(module, path));
-}
-
-int hook_hipModuleLoadData(const Site *site, HipModule *module, const void *image)
-{
-    Load load = load_begin(site, image, NULL);
-    return load_end(&load, REAL(hipModuleLoadData, site)(module, image));
-}
-
-int hook_hipModuleLoadDataEx(const Site *site, HipModule *module, const void *image, unsigned count,
-                             int *options, void **values)
-{
-    Load load = load_begin(site, image, NULL);
-    return load_end(&load, REAL(hipModuleLoadDataEx, site)(module, image, count, options, values));
-}
+/* clang-format off */
+LOAD_HOOK(cuModuleLoad, (CuModule *module, const char *path), (module, path), NULL, path, module)
+LOAD_HOOK(cuModuleLoadData, (CuModule *module, const void *image), (module, image),
+          image, NULL, module)
+LOAD_HOOK(cuModuleLoadFatBinary, (CuModule *module, const void *image), (module, image),
+          image, NULL, module)
+LOAD_HOOK(cuModuleLoadDataEx, (CuModule *module, const void *image, OPTIONS_PARAMETERS),
+          (module, image, OPTIONS), image, NULL, module)
+LOAD_HOOK(cuLibraryLoadData, (CuLibrary *library, const void *image, LIBRARY_OPTIONS_PARAMETERS),
+          (library, image, LIBRARY_OPTIONS), image, NULL, library)
+LOAD_HOOK(cuLibraryLoadFromFile, (CuLibrary *library, const char *path, LIBRARY_OPTIONS_PARAMETERS),
+          (library, path, LIBRARY_OPTIONS), NULL, path, library)
+LOAD_HOOK(cuLinkAddData, (LINK_DATA_PARAMETERS), (LINK_DATA), image, NULL, NULL)
+LOAD_HOOK(cuLinkAddData_v2, (LINK_DATA_PARAMETERS), (LINK_DATA), image, NULL, NULL)
+LOAD_HOOK(cuLinkAddFile, (LINK_FILE_PARAMETERS), (LINK_FILE), NULL, path, NULL)
+LOAD_HOOK(cuLinkAddFile_v2, (LINK_FILE_PARAMETERS), (LINK_FILE), NULL, path, NULL)
+LOAD_HOOK(hipModuleLoad, (HipModule *module, const char *path), (module, path), NULL, path, NULL)
+LOAD_HOOK(hipModuleLoadData, (HipModule *module, const void *image), (module, image),
+          image, NULL, NULL)
+LOAD_HOOK(hipModuleLoadDataEx, (HipModule *module, const void *image, OPTIONS_PARAMETERS),
+          (module, image, OPTIONS), image, NULL, NULL)
+/* clang-format on */

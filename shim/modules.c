@@ -4,6 +4,7 @@
 #include "core/program.h"
 
 #include <link.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,7 +12,9 @@ typedef struct dl_phdr_info Info;
 
 static Module module_of(const Info *info, size_t position)
 {
-    Module module = {.name = info->dlpi_name ? info->dlpi_name : "", .position = position};
+    Module module = {.name = info->dlpi_name ? info->dlpi_name : "",
+                     .bias = info->dlpi_addr,
+                     .position = position};
     EACH (segment, info->dlpi_phdr, info->dlpi_phnum)
         if (segment->p_type == PT_LOAD && !module.start)
             module.start = info->dlpi_addr + segment->p_vaddr;
@@ -78,6 +81,25 @@ void modules_free(Modules *modules)
     *modules = (Modules){0};
 }
 
+static void find_build_id(const Info *info, Module *module)
+{
+    EACH (segment, info->dlpi_phdr, info->dlpi_phnum) {
+        const uintptr_t start = info->dlpi_addr + segment->p_vaddr;
+        const size_t mask = segment->p_align == 8 ? 7 : 3;
+        const size_t size = segment->p_type == PT_NOTE && holds(info, start) ? segment->p_memsz : 0;
+        for (size_t at = 0; at + sizeof(ElfW(Nhdr)) <= size;) {
+            const ElfW(Nhdr) *note = (const ElfW(Nhdr) *)(start + at);
+            const size_t body = (at + sizeof *note + note->n_namesz + mask) & ~mask;
+            if (note->n_type == NT_GNU_BUILD_ID && note->n_namesz == sizeof "GNU" &&
+                body + note->n_descsz <= size) {
+                module->build_id = (const uint8_t *)(start + body);
+                module->build_id_size = smaller(note->n_descsz, 32);
+            }
+            at = (body + note->n_descsz + mask) & ~mask;
+        }
+    }
+}
+
 typedef struct {
     uintptr_t address;
     const char *prefix;
@@ -95,6 +117,7 @@ static int search(Info *info, size_t size, void *data)
             : !holds(info, wanted->address))
         return 0;
     *wanted->found = module_of(info, position);
+    find_build_id(info, wanted->found);
     return 1;
 }
 
@@ -153,11 +176,33 @@ bool maps_path(const Text *maps, uintptr_t address, Text *path, bool *replaced)
     return false;
 }
 
+/* Every load asks, nearly always about the same library, and the maps can run to megabytes. */
 bool module_path(const Module *module, Text *path)
 {
-    Text maps = {0};
-    bool replaced = false;
-    const bool found = maps_read(&maps) && maps_path(&maps, module->start, path, &replaced);
-    text_free(&maps);
-    return found;
+    static struct {
+        atomic_flag busy;
+        uintptr_t start;
+        uint32_t unloads;
+        Text path;
+    } last;
+    const uint32_t unloads = modules_generation().unloads;
+    const bool held = !atomic_flag_test_and_set(&last.busy);
+    bool found = held && last.path.length && last.start == module->start && last.unloads == unloads;
+    if (found) {
+        text_append(path, last.path.data, last.path.length);
+    } else {
+        Text maps = {0};
+        bool replaced = false;
+        found = maps_read(&maps) && maps_path(&maps, module->start, path, &replaced);
+        text_free(&maps);
+        if (held) {
+            last.start = module->start;
+            last.unloads = unloads;
+            text_free(&last.path);
+            text_add(&last.path, "%s", text_string(path));
+        }
+    }
+    if (held)
+        atomic_flag_clear(&last.busy);
+    return found && !path->failed;
 }

@@ -4,8 +4,11 @@
 #include "core/text.h"
 
 typedef struct {
-    const char *name;    /* as the loader knows it; "" for the executable */
-    uintptr_t start;     /* of its first segment */
+    const char *name; /* as the loader knows it; "" for the executable */
+    uintptr_t start;  /* of its first segment */
+    uintptr_t bias;
+    const uint8_t *build_id; /* module_at only */
+    size_t build_id_size;
     size_t position;     /* in the loader's list */
     bool needs_compiler; /* modules_list only: it links NVRTC or HIPRTC */
 } Module;

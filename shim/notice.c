@@ -1,7 +1,10 @@
 #include "shim/notice.h"
 
 #include "core/hash.h"
+#include "guard/cache.h"
+#include "guard/process.h"
 #include "shim/host.h"
+#include "shim/parent_log.h"
 #include "shim/trace.h"
 
 #include <errno.h>
@@ -32,22 +35,48 @@ static bool write_quietly(int fd, const Text *line)
     return written;
 }
 
-void notice_print(LogLevel level, const Text *message)
+static void print_to(int fd, const Text *message)
 {
-    if (settings_log() < level)
-        return;
     Text line = {0};
     text_add(&line, "gpuguard: ");
     text_add_printable(&line, text_string(message));
     text_add(&line, "\n");
     if (!line.failed)
-        write_quietly(STDERR_FILENO, &line);
+        write_quietly(fd, &line);
     text_free(&line);
 }
 
-void notice_problem(Text *message)
+/* Returns false when this is no child of ollama, or its log cannot be reached. */
+static bool tell_ollama_once(uint64_t subject, const Text *message)
 {
-    if (host_first_time(hash_string(HASH_START, text_string(message)))) {
+    ProcessId parent;
+    const int fd = process_parent_is_ollama(&parent) ? parent_log_open(parent.pid) : -1;
+    if (fd < 0)
+        return false;
+    char told = 1;
+    const uint64_t key = hash_number(
+        hash_number(hash_number(cache_key_start("told"), (uint64_t)parent.pid), parent.start),
+        subject);
+    if (!cache_get(key, &told, 1) && (cache_put_first(key, &told, 1) || !cache_get(key, &told, 1)))
+        print_to(fd, message);
+    close(fd);
+    return true;
+}
+
+static void print(LogLevel level, uint64_t subject, const Text *message)
+{
+    if (settings_log() >= level && !tell_ollama_once(subject, message))
+        print_to(STDERR_FILENO, message);
+}
+
+void notice_print(LogLevel level, const Text *message)
+{
+    print(level, hash_string(HASH_START, text_string(message)), message);
+}
+
+void notice_problem_about(uint64_t subject, Text *message)
+{
+    if (host_first_time(subject)) {
         if (trace_folder()[0]) {
             text_add(message, ". Details: gpuguard diagnose ");
             text_add_shell_word(message, trace_folder());
@@ -55,9 +84,14 @@ void notice_problem(Text *message)
             text_add(message, ". For details, set GPUGUARD_DIR to a writable folder and then run "
                               "gpuguard diagnose");
         }
-        notice_print(LOG_NOTICE, message);
+        print(LOG_NOTICE, subject, message);
     }
     text_free(message);
+}
+
+void notice_problem(Text *message)
+{
+    notice_problem_about(hash_string(HASH_START, text_string(message)), message);
 }
 
 void notice_info(Text *message)

@@ -1,4 +1,4 @@
-/* The shim's lines on standard error. */
+/* The shim's lines on standard error. Those of ollama's children go to the server's log, once. */
 #pragma once
 
 #include "core/settings.h"
@@ -7,5 +7,7 @@
 void notice_print(LogLevel level, const Text *message);
 /* Prints a problem, with the command that gives the details, once per process. Frees `message`. */
 void notice_problem(Text *message);
+/* The same, once for all messages about one subject. */
+void notice_problem_about(uint64_t subject, Text *message);
 /* Prints at the info level, and frees `message`. */
 void notice_info(Text *message);

@@ -1,129 +1,96 @@
 #include "shim/trace.h"
 
-#include "core/settings.h"
 #include "guard/private_file.h"
 #include "guard/process.h"
+#include "shim/cuda.h"
+#include "shim/hip.h"
 #include "shim/host.h"
 #include "shim/notice.h"
+#include "shim/retention.h"
 #include "shim/run.h"
 
 #include <fcntl.h>
 #include <limits.h>
 #include <string.h>
-#include <sys/syscall.h>
-#include <sys/utsname.h>
 #include <unistd.h>
+
+#define ROUTINE_MAX MIB(3)
+#define TRACE_MAX MIB(4)
 
 static struct {
     Lock lock;
     _Atomic pid_t pid; /* whose file this is; a forked child starts its own */
-    char folder[PATH_MAX];
-    char name[64];
+    _Atomic uint64_t size;
+    char root[PATH_MAX], folder[PATH_MAX], name[64];
 } trace;
 
-Text event_begin(const char *name)
+static bool append(const Text *line, int flags)
 {
-    Text event = {0};
-    text_add(&event, "{\"event\":\"%s\",\"t\":%lld,\"tid\":%ld", name, (long long)clock_unix_us(),
-             syscall(SYS_gettid));
-    return event;
-}
-
-void event_string(Text *event, const char *key, const char *value)
-{
-    if (!value || !*value)
-        return;
-    text_add(event, ",\"%s\":", key);
-    text_add_json(event, value);
-}
-
-void event_number(Text *event, const char *key, int64_t value)
-{
-    text_add(event, ",\"%s\":%lld", key, (long long)value);
-}
-
-void event_flag(Text *event, const char *key, bool value)
-{
-    if (value)
-        text_add(event, ",\"%s\":true", key);
-}
-
-static bool append(const char *line, size_t length, int flags)
-{
-    const int folder = private_folder_open(trace.folder, flags & O_CREAT);
+    const int folder = trace.folder[0] ? private_folder_open(trace.folder, flags & O_CREAT) : -1;
     if (folder < 0)
         return false;
     uint64_t size = 0;
     const int fd = private_file_open(folder, trace.name, O_WRONLY | O_APPEND | flags, &size);
-    const bool written = fd >= 0 && private_file_write(fd, size, line, length);
+    const bool written = fd >= 0 && size + line->length <= TRACE_MAX &&
+                         private_file_write(fd, size, line->data, line->length);
     if (fd >= 0)
         close(fd);
     close(folder);
     return written;
 }
 
-static void add_variables(Text *event)
+void trace_append(const Text *line)
 {
-    const char *separator = "";
-    text_add(event, ",\"env\":{");
-    for (char *const *variable = environ; variable && *variable; variable++) {
-        const char *value = strchr(*variable, '=');
-        if (!value || !variable_is_gpu_setting(*variable))
-            continue;
-        text_add(event, "%s\"%.*s\":", separator, (int)(value - *variable), *variable);
-        text_add_json(event, value + 1);
-        separator = ",";
-    }
-    text_add(event, "}");
+    if (trace.pid == getpid())
+        append(line, 0);
 }
 
-static bool write_header(bool forked)
+static void write_header(const Recorder *recorder, const Text *line)
 {
-    char executable[PATH_MAX];
-    struct utsname system = {0};
-    process_executable(getpid(), executable, sizeof executable);
-    uname(&system);
-
-    Text event = event_begin("process");
-    event_number(&event, "format", TRACE_FORMAT);
-    event_string(&event, "gpuguard", GPUGUARD_VERSION);
-    event_number(&event, "pid", getpid());
-    event_number(&event, "ppid", getppid());
-    event_flag(&event, "forked", forked);
-    event_string(&event, "exe", executable);
-    event_string(&event, "host", system.nodename);
-    event_string(&event, "kernel", system.release);
-    event_string(&event, "arch", system.machine);
-    event_string(&event, "mode", mode_names[host_mode()]);
-    add_variables(&event);
-    text_add(&event, "}\n");
-    const bool written = !event.failed && append(event.data, event.length, O_CREAT);
-    text_free(&event);
-    return written;
+    (void)recorder;
+    if (!append(line, O_CREAT))
+        trace.folder[0] = '\0';
 }
 
-static void create(void)
+static void choose_folder(void)
 {
-    const bool forked = trace.pid != 0;
     Text folder = {0};
-    if (!forked && settings_trace_root(&folder)) {
+    if (settings_trace_root(&folder)) {
+        STRING_SET(trace.root, folder.data);
         text_add(&folder, "/");
         run_name(&folder);
         if (!folder.failed && folder.length < sizeof trace.folder)
             STRING_SET(trace.folder, folder.data);
     }
     text_free(&folder);
-    ProcessId self;
-    process_identify(getpid(), &self);
-    STRING_FORMAT(trace.name, "%d-%llu.jsonl", self.pid, (unsigned long long)self.start);
-    if (trace.folder[0] && !write_header(forked))
-        trace.folder[0] = '\0';
 
     Text complaint = {0};
     settings_complain(&complaint);
-    if (complaint.length && !forked)
+    if (complaint.length)
         notice_print(LOG_NOTICE, &complaint);
     text_free(&complaint);
+}
+
+static void create(void)
+{
+    const bool forked = trace.pid != 0;
+    if (!forked)
+        choose_folder();
+    if (trace.root[0] && trace.folder[0])
+        retention_note(trace.root);
+    ProcessId self;
+    char executable[PATH_MAX];
+    process_identify(getpid(), &self);
+    process_executable(getpid(), executable, sizeof executable);
+    STRING_FORMAT(trace.name, "%d-%llu.jsonl", self.pid, (unsigned long long)self.start);
+    trace.size = 0;
+
+    Text event = event_process(executable);
+    event_number(&event, "pid", getpid());
+    event_number(&event, "ppid", getppid());
+    event_string(&event, "mode", mode_names[host_mode()]);
+    event_flag(&event, "forked_after_init", forked && (cuda_visible() || hip_machine()));
+    event_end(&event, &(Recorder){.write = write_header});
 }
 
 const char *trace_folder(void)
@@ -139,10 +106,28 @@ const char *trace_folder(void)
     return trace.folder;
 }
 
+static void write_line(const Recorder *recorder, const Text *line)
+{
+    if (!trace_folder()[0] || trace.size > TRACE_MAX)
+        return;
+    append(line, 0);
+    const uint64_t before = atomic_fetch_add(&trace.size, line->length);
+    if ((before + line->length) / RETENTION_STEP != before / RETENTION_STEP)
+        retention_note(trace.root);
+    if (before < ROUTINE_MAX && before + line->length >= ROUTINE_MAX) {
+        Text event = event_begin("capped");
+        event_end(&event, recorder);
+    }
+}
+
+const Recorder trace_recorder = {.write = write_line};
+
 void event_write(Text *event)
 {
-    text_add(event, "}\n");
-    if (trace_folder()[0] && !event->failed)
-        append(event->data, event->length, 0);
-    text_free(event);
+    event_end(event, &trace_recorder);
+}
+
+bool trace_has_room(void)
+{
+    return trace.size < ROUTINE_MAX || trace.pid != getpid();
 }

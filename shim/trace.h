@@ -1,20 +1,18 @@
-/* The trace file: one JSON object a line, each written at once. docs/trace-format.md lists them.
+/* The trace file, to which each event is written at once.
  *
  * The file is opened for each event, so the host may close or reuse any descriptor. When it cannot
  * be written, events are dropped without a word. */
 #pragma once
 
-#include "core/text.h"
+#include "guard/record.h"
 
-/* Starts an event, to be filled with fields and then passed to event_write. */
-Text event_begin(const char *name);
-/* Leaves out a value that is NULL or "". */
-void event_string(Text *event, const char *key, const char *value);
-void event_number(Text *event, const char *key, int64_t value);
-/* Leaves out a value that is false. */
-void event_flag(Text *event, const char *key, bool value);
-/* Writes it and frees it. */
+extern const Recorder trace_recorder;
+/* Writes an event and frees it. */
 void event_write(Text *event);
+/* Writes to a trace that has been started, and nothing else. Safe in a signal handler. */
+void trace_append(const Text *line);
 
+/* False once the trace is so large that only failures are still written. */
+bool trace_has_room(void);
 /* The folder of this run; "" when the trace cannot be written. */
 const char *trace_folder(void);

@@ -7,6 +7,8 @@ ROOT=$(cd "${BASH_SOURCE[0]%/*}/.." && pwd)
 BUILD=$ROOT/build
 SHIM=$BUILD/libgpuguard.so
 HOST=$BUILD/tests/host
+KERNEL=$BUILD/sim/libsimkernel.so
+HIP=$ROOT/tests/fixtures/hip
 CUDA=$ROOT/tests/fixtures/cuda
 
 PASCAL='gpu=sm_61,name=1080Ti,mib=11264'
@@ -23,6 +25,8 @@ setup() {
     cd "$BATS_TEST_TMPDIR" || return
     mkdir home tmp
     export HOME=$PWD/home TMPDIR=$PWD/tmp GPUGUARD_DIR=$PWD/traces GPUGUARD_SIM_LOG=$PWD/sim.log
+    export GPUGUARD_SIM_ROOT=$PWD/sim
+    ulimit -c 0
     export LD_LIBRARY_PATH=$BUILD/sim PATH=$BUILD:$PATH
 }
 
@@ -91,4 +95,9 @@ findings() {
 # The number of times that a probe has initialised the simulated driver.
 probes() {
     grep -c '^libgpuguard.so cuInit' sim.log || true
+}
+
+# The ids alone, without the CPU fallback that follows from most of them.
+causes() {
+    findings "$@" | tr ' ' '\n' | cut -d: -f1 | grep -vx cpu-fallback | xargs
 }

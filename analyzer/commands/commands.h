@@ -3,4 +3,5 @@
 
 #include "analyzer/options.h"
 
-extern const Command command_run, command_diagnose;
+extern const Command command_run, command_diagnose, command_doctor, command_inspect, command_check,
+    command_report, command_replay, command_explain;

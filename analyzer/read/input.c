@@ -1,6 +1,8 @@
 #include "analyzer/read/input.h"
 
+#include "analyzer/log/log.h"
 #include "analyzer/read/trace.h"
+#include "analyzer/report/report.h"
 #include "analyzer/runs.h"
 #include "core/file.h"
 
@@ -16,6 +18,13 @@ typedef struct {
     Status status;
     size_t files, events;
 } Walk;
+
+/* As the shim names them. Such a file is a trace even when nothing of it is left. */
+static bool is_named_as_trace(const char *path)
+{
+    const char *name = path_name(path);
+    return string_equal(name + strspn(name, "0123456789-"), ".jsonl");
+}
 
 /* Why the start of a file shows that it is no text to read, or NULL. */
 static const char *refusal(const Lines *lines)
@@ -48,10 +57,17 @@ Status input_read_stream(FILE *file, const char *name, const Sink *sink, size_t 
     Status status = STATUS_OK;
     if (why)
         status = complain("%s %s", name, why);
-    else if (string_ends(name, ".jsonl") || trace_recognise(lines.buffer))
+    else if (report_recognise(lines.buffer))
+        status = report_read(&lines, name, sink, events);
+    else if (is_named_as_trace(name) || trace_recognise(lines.buffer))
         status = trace_read(&lines, name, sink, events);
-    else
-        status = complain("%s is not a gpuguard trace", name);
+    else if (strstr(lines.buffer, "\"event\": \"process\",\n") ||
+             strstr(lines.buffer, "\"event\": \"process\",\r"))
+        status = complain(
+            "%s is a trace that has been reformatted; restore one event a line with: jq -c .",
+            name);
+    else if (!ferror(file))
+        *events += log_read(&lines, sink);
     if (ferror(file))
         status = complain("%s: %s", name, strerror(errno));
     lines_close(&lines);
@@ -73,6 +89,12 @@ static void read_file(Walk *walk, const char *path)
         fclose(file);
 }
 
+static bool is_input(const char *name)
+{
+    return string_ends(name, ".jsonl") || string_ends(name, ".json") || string_ends(name, ".log") ||
+           string_ends(name, ".txt");
+}
+
 /* The traces directly in one folder are one run. */
 static void read_folder(Walk *walk, const char *path, int depth)
 {
@@ -89,7 +111,7 @@ static void read_folder(Walk *walk, const char *path, int depth)
             struct stat status = {0};
             if (name[0] != '.')
                 (pass == 0 ? stat : lstat)(child, &status);
-            if (pass == 0 && S_ISREG(status.st_mode) && string_ends(name, ".jsonl"))
+            if (pass == 0 && S_ISREG(status.st_mode) && is_input(name))
                 read_file(walk, child);
             else if (pass == 1 && S_ISDIR(status.st_mode))
                 read_folder(walk, child, depth + 1);
@@ -113,8 +135,9 @@ static void read_path(Walk *walk, const char *path)
     }
     if (walk->status == STATUS_OK && walk->events == before.events)
         walk->status = complain("%s: %s", path,
-                                walk->files == before.files ? "no traces in this folder"
-                                                            : "not one event can be read from it");
+                                walk->files == before.files
+                                    ? "no traces in this folder"
+                                    : "it is empty, or not one event can be read from it");
     if (before.status != STATUS_OK)
         walk->status = before.status;
 }

@@ -1,5 +1,8 @@
 #include "analyzer/read/trace.h"
 
+#include "analyzer/symbols.h"
+
+#include <limits.h>
 #include <string.h>
 
 /* The event in a line, after any indentation or quote marks that pasting has added. */
@@ -28,6 +31,7 @@ static void send_unreadable(const Sink *sink, const Lines *lines, const char *na
 Status trace_read(Lines *lines, const char *name, const Sink *sink, size_t *events)
 {
     bool started = false;
+    char executable[PATH_MAX] = "";
     while (lines_next(lines)) {
         const char *line = event_start(lines->line);
         /* A remark or a fence around a pasted trace is no part of it. */
@@ -50,7 +54,10 @@ Status trace_read(Lines *lines, const char *name, const Sink *sink, size_t *even
                 send_unreadable(sink, lines, name, "the start of the trace is missing");
         }
         started = true;
+        if (is_header)
+            STRING_SET(executable, field_string(event, "exe"));
         if (*kind) {
+            symbols_add(event, executable);
             sink->event(sink->context, event);
             ++*events;
         } else {

@@ -45,8 +45,9 @@ json_t *diagnosis_json(const Diagnosis *diagnosis)
     json_t *gpus = json_array();
     EACH (row, diagnosis->rows, diagnosis->row_count)
         json_array_append_new(gpus, row_json(row));
-    return must(json_pack("{so so sI sb}", "findings", findings_json(&diagnosis->findings), "gpus",
-                          gpus, "processes", (json_int_t)diagnosis->processes, "about_gpus",
+    return must(json_pack("{sb so so sI sb}", "simulated", diagnosis->simulated, "findings",
+                          findings_json(&diagnosis->findings), "gpus", gpus, "processes",
+                          (json_int_t)diagnosis->processes, "about_gpus",
                           diagnosis->saw_gpu_facts));
 }
 

@@ -28,20 +28,22 @@ static void print_line(FILE *out, const char *label, const char *text)
     fputc('\n', out);
 }
 
+void hosts_describe(json_t *hosts, Text *into)
+{
+    size_t named = 0;
+    for (void *at = json_object_iter(hosts); at && named < HOSTS_NAMED;
+         at = json_object_iter_next(hosts, at))
+        text_add(into, "%s%s", named++ ? ", " : "", json_object_iter_key(at));
+    if (json_object_size(hosts) > named)
+        text_add(into, " and %zu more (--format json names all)", json_object_size(hosts) - named);
+}
+
 static void print_hosts(FILE *out, json_t *hosts)
 {
     Text names = {0};
-    size_t named = 0;
-    for (void *at = json_object_iter(hosts); at && named < HOSTS_NAMED;
-         at = json_object_iter_next(hosts, at), named++) {
-        text_separate(&names, ", ");
-        text_add(&names, "%s", json_object_iter_key(at));
-    }
-    if (json_object_size(hosts) > named)
-        text_add(&names, " and %zu more (--format json names all)",
-                 json_object_size(hosts) - named);
-    if (named)
-        print_line(out, "hosts", text_string(&names));
+    hosts_describe(hosts, &names);
+    if (names.length)
+        print_line(out, "hosts", names.data);
     text_free(&names);
 }
 
@@ -66,7 +68,7 @@ void render_findings_text(const Findings *findings, bool name_hosts, FILE *out)
     }
 }
 
-void row_describe_outcome(const GpuRow *row, Text *into)
+static void add_outcome(const GpuRow *row, Text *into)
 {
     const char *first = json_string_value(json_object_iter_value(json_object_iter(row->outcomes)));
     bool uniform = true;
@@ -74,8 +76,19 @@ void row_describe_outcome(const GpuRow *row, Text *into)
     json_t *outcome = NULL;
     json_object_foreach (row->outcomes, library, outcome)
         uniform = uniform && string_equal(json_string_value(outcome), first);
+    if (uniform && first) {
+        const char *separator = " (";
+        text_add(into, "%s", first);
+        json_object_foreach (json_object_size(row->outcomes) > 1 ? row->outcomes : NULL, library,
+                             outcome) {
+            text_add(into, "%s%s", separator, path_tail(library));
+            separator = ", ";
+        }
+        text_add(into, "%s", *separator == ',' ? ")" : "");
+        return;
+    }
     if (uniform) {
-        text_add(into, "%s", first ? first : row->hidden ? "hidden" : "visible");
+        text_add(into, "%s", row->hidden ? "hidden" : "visible");
         return;
     }
     const char *separator = "";
@@ -85,6 +98,24 @@ void row_describe_outcome(const GpuRow *row, Text *into)
     }
 }
 
+void row_describe(const GpuRow *row, Text *into)
+{
+    gpu_describe(&row->gpu, into);
+    if (row->driver.level || row->driver.version[0]) {
+        text_add(into, ", %s", row->gpu.vendor == VENDOR_NVIDIA ? "driver " : "");
+        driver_describe(row->gpu.vendor, &row->driver, into);
+    }
+    text_add(into, ": ");
+    add_outcome(row, into);
+}
+
+const char *diagnosis_closing(const Diagnosis *diagnosis)
+{
+    if (!diagnosis->saw_gpu_facts)
+        return "There is nothing about GPUs in this input.";
+    return findings_count(&diagnosis->findings, SEVERITY_WARNING) ? "" : "No GPU problem found.";
+}
+
 static void print_gpus(const Diagnosis *diagnosis, bool name_hosts, FILE *out)
 {
     EACH (row, diagnosis->rows, smaller(diagnosis->row_count, ROWS_SHOWN)) {
@@ -92,13 +123,7 @@ static void print_gpus(const Diagnosis *diagnosis, bool name_hosts, FILE *out)
         if (name_hosts)
             text_add(&line, "%s ", row->host);
         text_add(&line, "GPU %-3d ", row->gpu.index);
-        gpu_describe(&row->gpu, &line);
-        if (row->driver.level || row->driver.version[0]) {
-            text_add(&line, ", %s", row->gpu.vendor == VENDOR_NVIDIA ? "driver " : "");
-            driver_describe(row->gpu.vendor, &row->driver, &line);
-        }
-        text_add(&line, ": ");
-        row_describe_outcome(row, &line);
+        row_describe(row, &line);
         print_inert(out, "%s", text_string(&line));
         fputc('\n', out);
         text_free(&line);
@@ -111,10 +136,10 @@ static void print_gpus(const Diagnosis *diagnosis, bool name_hosts, FILE *out)
 void render_diagnosis_text(const Diagnosis *diagnosis, FILE *out)
 {
     const bool name_hosts = json_object_size(diagnosis->hosts) > 1;
+    if (diagnosis->simulated)
+        fputs("On a simulated machine:\n", out);
     render_findings_text(&diagnosis->findings, name_hosts, out);
     print_gpus(diagnosis, name_hosts, out);
-    if (!diagnosis->saw_gpu_facts)
-        fputs("There is nothing about GPUs in this input.\n", out);
-    else if (!findings_count(&diagnosis->findings, SEVERITY_WARNING))
-        fputs("No GPU problem found.\n", out);
+    if (*diagnosis_closing(diagnosis))
+        fprintf(out, "%s\n", diagnosis_closing(diagnosis));
 }

@@ -75,14 +75,23 @@ static bool set_field(Description *description, const char *key, const char *val
     }
     if (string_equal(key, "cuda"))
         return (description->driver.level = level_parse(value)) != 0;
-    if (string_equal(key, "init"))
-        return read_number(value, &description->init_result);
-    if (string_equal(key, "init_ms"))
-        return read_number(value, &description->init_ms);
-    if (string_equal(key, "jit_missing"))
-        return read_number(value, &description->jit_missing);
-    if (string_equal(key, "jit_ms"))
-        return read_number(value, &description->jit_ms);
+    if (string_equal(key, "module")) {
+        STRING_SET(description->module, value);
+        return *value;
+    }
+    const struct {
+        const char *key;
+        int *value;
+    } numbers[] = {
+        {"init", &description->init_result},    {"init_ms", &description->init_ms},
+        {"jit_ms", &description->jit_ms},       {"jit_missing", &description->jit_missing},
+        {"no_nodes", &description->no_nodes},   {"no_uvm", &description->no_uvm},
+        {"container", &description->container}, {"wsl", &description->wsl},
+        {"jetson", &description->jetson},
+    };
+    EACH (number, numbers, COUNT(numbers))
+        if (string_equal(key, number->key))
+            return read_number(value, number->value);
     return description->count &&
            set_gpu_field(&description->gpus[description->count - 1], key, value);
 }

@@ -28,7 +28,8 @@ typedef struct {
 typedef struct {
     Driver driver; /* NVIDIA's */
     int init_result, init_ms, jit_ms;
-    int jit_missing;
+    int jit_missing, no_nodes, no_uvm, container, wsl, jetson;
+    char module[48]; /* the version of NVIDIA's kernel module, when it is not the driver's */
     size_t count;
     SimGpu gpus[GPU_MAX];
 } Description;

@@ -6,7 +6,7 @@ SIM_COMMON := $(call objects,analyzer/replay/description.c) $(CORE)
 SIM_DRIVER := $(SIM)/libcuda.so.1 $(SIM)/libnvidia-ml.so.1
 SIM_RUNTIMES := $(foreach major,12 13,$(SIM)/libcudart.so.$(major) $(SIM)/libcublas.so.$(major))
 
-sim: $(SIM_DRIVER) $(SIM_RUNTIMES) $(SIM)/libsimkfd.so
+sim: $(SIM_DRIVER) $(SIM_RUNTIMES) $(SIM)/libsimkernel.so
 
 $(BUILD)/obj/names/%.inc: $(NVIDIA)/exports/%.txt
 	@mkdir -p $(@D)
@@ -38,6 +38,6 @@ $(SIM)/libcublas.so.%: $(call objects,$(NVIDIA)/cublas) $(BUILD)/obj/names/cubla
 	@mkdir -p $(@D)
 	$(LINK_SHARED) -Wl,--default-symver $^ -o $@
 
-$(SIM)/libsimkfd.so: $(call objects,$(wildcard analyzer/replay/amd/*.c)) $(SIM_COMMON)
+$(SIM)/libsimkernel.so: $(call objects,$(wildcard analyzer/replay/kernel/*.c)) $(SIM_COMMON)
 	@mkdir -p $(@D)
 	$(LINK_SHARED) $^ -ldl -pthread -o $@

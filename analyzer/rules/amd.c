@@ -154,7 +154,8 @@ static void check_posing(const Inquiry *inquiry, const GpuRecord *record)
 void rule_override(const Inquiry *inquiry)
 {
     const Process *process = inquiry->process;
-    if (!process->stacks[VENDOR_AMD].present)
+    if (!process->stacks[VENDOR_AMD].present &&
+        (!process->log || process->stacks[VENDOR_NVIDIA].present))
         return;
     check_override_values(inquiry);
     EACH (record, process->gpus, process->gpu_count)

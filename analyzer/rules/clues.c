@@ -12,7 +12,7 @@ void clue_gpu(Finding *finding, const Process *process, const GpuRecord *record)
     gpu_describe(&record->gpu, &text);
     if (record->action == ACTION_HIDE)
         text_add(&text, ": hidden");
-    else if (record->action != ACTION_NONE)
+    else if (record->action != ACTION_NONE && process->pid)
         text_add(&text, ": not hidden, because %s", action_clause(record->action));
     char *subject = string_new("%s|%s|%d", record->gpu.pci, record->gpu.target,
                                record->gpu.pci[0] ? 0 : record->gpu.index);
@@ -69,6 +69,7 @@ void clue_failure(Finding *finding, const char *label, const Failure *failure)
         text_add(&text, " (%u times)", failure->times);
     finding_clue_about(finding, label, "", text_string(&text));
     text_free(&text);
+    clue_backtrace(finding, failure->leave);
 }
 
 void fix_driver(Text *fix, int level, const Gpu *gpu)

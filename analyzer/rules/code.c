@@ -128,9 +128,10 @@ static void fix_build(Finding *finding, const Process *process, const Case *one)
     const Gpu *gpu = &one->record->gpu;
     SmTarget sm;
     if (!sm_parse(gpu->target, &sm)) {
+        const char *target = gpu->real_target[0] ? gpu->real_target : gpu->target;
         fix_override(&finding->fix, process, gpu);
-        text_add(&finding->fix, "use a build for %s (GPU_TARGETS, PYTORCH_ROCM_ARCH)",
-                 gpu->real_target[0] ? gpu->real_target : gpu->target);
+        text_add(&finding->fix, "use a build for %.*s (GPU_TARGETS, PYTORCH_ROCM_ARCH)",
+                 (int)strcspn(target, ":"), target);
         return;
     }
     const SmArchitecture *architecture = sm_architecture(sm.number);
@@ -149,6 +150,9 @@ static void no_code(const Inquiry *inquiry, const Case *one)
     if (one->judgement.verdict != VERDICT_INCOMPATIBLE || one->judgement.reason != REASON_NO_TARGET)
         return;
     Finding *finding = open_case(inquiry, one);
+    if (one->record->action == ACTION_HIDE &&
+        !process_hid_all(inquiry->process, one->record->gpu.vendor))
+        text_add(&finding->fix, "to use this GPU too, ");
     fix_build(finding, inquiry->process, one);
     fix_with_mask(finding, inquiry->process, one->record);
 }
@@ -234,7 +238,7 @@ static void runtime_version(const Inquiry *inquiry, const Case *one)
 
 static void unknown_code(const Inquiry *inquiry, const Case *one)
 {
-    if (one->judgement.verdict == VERDICT_UNKNOWN && !one->failure)
+    if (one->judgement.verdict == VERDICT_UNKNOWN && !one->failure && !inquiry->process->log)
         finding_clue(open_case(inquiry, one), "doubt", "%s %s", path_name(one->path),
                      reason_clause(one->judgement.reason));
 }
@@ -252,11 +256,13 @@ void rule_partial_code(const Inquiry *inquiry)
 void rule_compressed_code(const Inquiry *inquiry)
 {
     each_case(inquiry, compressed_code);
+    rule_compression_floor(inquiry);
 }
 
 void rule_ptx_version(const Inquiry *inquiry)
 {
     each_case(inquiry, ptx_version);
+    rule_ptx_floor(inquiry);
 }
 
 void rule_runtime_version(const Inquiry *inquiry)

@@ -1,7 +1,7 @@
 /* Findings about a driver that does not start, or does not suit the runtime. */
 #include "analyzer/rules/rules.h"
-#include "core/errors.h"
 #include "core/nvidia/api.h"
+#include "core/nvidia/tables.h"
 
 #include <stdlib.h>
 
@@ -10,53 +10,26 @@ void rule_runtime_too_new(const Inquiry *inquiry)
     const Process *process = inquiry->process;
     const Stack *stack = &process->stacks[VENDOR_NVIDIA];
     const int major = LEVEL_MAJOR(process->runtime.level);
-    /* A program may ask for newer interfaces than there are, and go on without them. */
-    if (!stack->driver.level || major <= LEVEL_MAJOR(stack->driver.level) ||
-        (stack->init == INIT_SUCCEEDED && !process->runtime.version[0]))
+    if (!process_runtime_too_new(process))
         return;
     char key[16];
     STRING_FORMAT(key, "%d", major);
     Finding *finding = finding_open(
-        inquiry, stack->init == INIT_NOT_CALLED ? CONFIDENCE_CONFIRMED : CONFIDENCE_LIKELY, key);
+        inquiry,
+        stack->init == INIT_NOT_CALLED && process->pid ? CONFIDENCE_CONFIRMED : CONFIDENCE_LIKELY,
+        key);
     clue_driver(finding, process, VENDOR_NVIDIA);
     if (process->runtime.path && *process->runtime.path)
         finding_clue(finding, "runtime", "%s", process->runtime.path);
     if (stack->init == INIT_NOT_CALLED && process->pid)
         finding_clue(finding, "proof",
                      "the runtime loaded the driver, and stopped without initialising it");
-    fix_driver(&finding->fix, LEVEL(major, 0), process->gpu_count ? &process->gpus->gpu : NULL);
+    fix_driver(&finding->fix, cuda_level_for_runtime(process->runtime.level),
+               process->gpu_count ? &process->gpus->gpu : NULL);
     text_add(&finding->fix, ", or use a build for CUDA %d", LEVEL_MAJOR(stack->driver.level));
     const Library *backend = process_own_library(process, VENDOR_NVIDIA);
     if (backend)
         about_backend(finding, process, backend->path, NULL);
-}
-
-static bool hid_all(const Process *process, Vendor vendor)
-{
-    bool any = false;
-    EACH (record, process->gpus, process->gpu_count)
-        if (record->gpu.vendor == vendor) {
-            if (record->action != ACTION_HIDE)
-                return false;
-            any = true;
-        }
-    return any;
-}
-
-void rule_init_failed(const Inquiry *inquiry)
-{
-    const Process *process = inquiry->process;
-    for (Vendor vendor = 0; vendor < VENDOR_COUNT; vendor++) {
-        const Stack *stack = &process->stacks[vendor];
-        if (stack->init != INIT_FAILED || hid_all(process, vendor) || is_explained(inquiry))
-            continue;
-        Text error = {0};
-        error_describe(vendor, stack->init_result, &error);
-        Finding *finding = finding_open(inquiry, CONFIDENCE_CONFIRMED, text_string(&error));
-        clue_driver(finding, process, vendor);
-        finding_clue(finding, "proof", "initialisation failed with %s", text_string(&error));
-        text_free(&error);
-    }
 }
 
 void rule_call_failed(const Inquiry *inquiry)
@@ -64,7 +37,8 @@ void rule_call_failed(const Inquiry *inquiry)
     const Process *process = inquiry->process;
     EACH (failure, process->failures, is_explained(inquiry) ? 0 : process->failure_count) {
         const Call *call = &failure->call;
-        if (!call->own || !call->has_code || failure->recovered)
+        if (!call->own || !call->has_code || failure->recovered ||
+            failure->result == CU_OUT_OF_MEMORY)
             continue;
         char *key = string_new("%s|%d", call->name, failure->result);
         Finding *finding = finding_open(inquiry, CONFIDENCE_CONFIRMED, key);

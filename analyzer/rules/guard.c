@@ -19,8 +19,8 @@ void rule_gpu_hidden(const Inquiry *inquiry)
         clue_gpu(finding, process, record);
         finding_clue(finding, "program", "%s", process->exe ? process->exe : "");
         const Stack *stack = &process->stacks[record->gpu.vendor];
-        finding_clue(finding, "mask", "%s, for that process's initialisation only",
-                     text_string(&stack->assignments));
+        finding_clue(finding, "mask", "%s%s", text_string(&stack->assignments),
+                     process->pid ? ", for that process's initialisation only" : "");
     }
 }
 

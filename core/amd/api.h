@@ -13,6 +13,7 @@ typedef enum {
     HIP_NO_DEVICE = 100,
     HIP_INVALID_DEVICE = 101,
     HIP_NO_BINARY_FOR_GPU = 209,
+    HIP_SHARED_OBJECT_INIT_FAILED = 303,
 } HipResult;
 typedef struct ihipModule_t *HipModule;
 

@@ -129,7 +129,7 @@ static NodeKind read_node(const char *node, int hip_level, Gpu *gpu, char path[s
         !properties.drm_render_minor)
         return NODE_BAD;
     string_format(path, PATH_SIZE, "/dev/dri/renderD%u", (unsigned)properties.drm_render_minor);
-    if (access(path, R_OK | W_OK) != 0)
+    if (access(path, R_OK | W_OK) != 0 || access("/dev/kfd", R_OK | W_OK) != 0)
         return NODE_SKIPPED;
 
     set_targets(&properties, hip_level, gpu);

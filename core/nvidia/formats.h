@@ -17,3 +17,7 @@ void cubin_scan(const ElfFile *elf, Code *code);
 bool ptx_scan(const Source *source, Code *code);
 
 bool cubin_lacks_kernels(const ElfFile *elf);
+
+/* The least major version of a cudart that is linked into this host file, or 0 when none is seen.
+ */
+int static_runtime_major(const ElfFile *elf);

@@ -72,6 +72,16 @@ const SmArchitecture *sm_architecture(int number)
     return NULL;
 }
 
+const SmArchitecture *driver_lacks_gpu(const Driver *driver, const Gpu *gpu)
+{
+    SmTarget sm;
+    const SmArchitecture *known =
+        driver->level && sm_parse(gpu->target, &sm) ? sm_architecture(sm.number) : NULL;
+    const int branch = cuda_branch_for_level(driver->level);
+    const bool dropped = known && known->last_branch && (!branch || branch > known->last_branch);
+    return known && (dropped || driver->level < known->first_level) ? known : NULL;
+}
+
 int cuda_newest_level(void)
 {
     return newest->level;
@@ -84,6 +94,11 @@ int cuda_level_for_ptx(int ptx)
             return release->level;
     /* Within a major version, PTX and CUDA count up together. */
     return LEVEL_MAJOR(ptx) == LEVEL_MAJOR(newest->ptx) ? newest->level + ptx - newest->ptx : 0;
+}
+
+int cuda_level_for_runtime(int runtime)
+{
+    return runtime < LEVEL(11, 0) ? runtime : LEVEL(LEVEL_MAJOR(runtime), 0);
 }
 
 int cuda_branch_for_level(int level)

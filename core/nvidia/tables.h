@@ -28,6 +28,9 @@ extern const size_t sm_architecture_count;
 /* NULL for a number that the table does not have. */
 const SmArchitecture *sm_architecture(int number);
 
+/* The GPU's architecture when this driver came before it or after its last; otherwise NULL. */
+const SmArchitecture *driver_lacks_gpu(const Driver *driver, const Gpu *gpu);
+
 typedef struct {
     int level, ptx;
     int branch; /* the driver branch that came with this CUDA */
@@ -42,6 +45,8 @@ enum { CUDA_LEVEL_ZSTD = LEVEL(12, 4) };
 int cuda_newest_level(void);
 /* The first CUDA whose driver compiles this PTX, or 0 when that cannot be told. */
 int cuda_level_for_ptx(int ptx);
+/* The driver level that a runtime needs: from CUDA 11 on, any of its own major version. */
+int cuda_level_for_runtime(int runtime);
 /* The first driver branch with this level, or 0 past the table. */
 int cuda_branch_for_level(int level);
 /* The level of driver "535" or "535.288.01", or 0 outside the table. */

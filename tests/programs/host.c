@@ -7,10 +7,12 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
+#include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -22,6 +24,7 @@ static struct {
 
 static const char *route = "dlsym";
 static const void *image;
+static void *last_library;
 static int status;
 
 #ifndef DIRECT
@@ -80,6 +83,7 @@ static void step_open(const char *path)
     }
     const void *code = dlsym(library, "gpu_code");
     image = code ? code : image;
+    last_library = library;
 }
 
 static void step_file(const char *path)
@@ -213,6 +217,62 @@ static void step_fork(const char *value)
     }
 }
 
+static void step_nvrtc(const char *option)
+{
+    void *program = NULL;
+    int (*create)(void **, const char *, const char *, int, void *, void *) =
+        dlsym(RTLD_DEFAULT, "nvrtcCreateProgram");
+    int (*compile)(void *, int, const char **) = dlsym(RTLD_DEFAULT, "nvrtcCompileProgram");
+    create(&program, "__global__ void k() {}", "k.cu", 0, NULL, NULL);
+    printf("nvrtc %d\n", compile(program, 1, &option));
+}
+
+static sigjmp_buf recovery;
+
+static void recover(int signal)
+{
+    siglongjmp(recovery, signal);
+}
+
+static void report_and_exit(int signal, siginfo_t *info, void *context)
+{
+    _exit(signal == info->si_signo && context ? 42 : 1);
+}
+
+static void step_handler(const char *how)
+{
+    if (string_equal(how, "recover"))
+        signal(SIGSEGV, recover);
+    else
+        sigaction(SIGSEGV,
+                  &(struct sigaction){.sa_sigaction = report_and_exit, .sa_flags = SA_SIGINFO},
+                  NULL);
+}
+
+static void step_fault(const char *value)
+{
+    (void)value;
+    if (!sigsetjmp(recovery, 1))
+        *(volatile char *)mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) = 0;
+    printf("recovered\n");
+}
+
+/* Calls a function of the library that was opened last. */
+static void step_call(const char *name)
+{
+    void (*function)(void) = dlsym(last_library, name);
+    function();
+}
+
+static void step_repeat(const char *times)
+{
+    CuModule module = NULL;
+    enter_device(0);
+    for (long left = strtol(times, NULL, 10); left; left--)
+        if (cu.cuModuleLoadData(&module, image) == CU_OK)
+            cu.cuModuleUnload(module);
+}
+
 static void step_raise(const char *signal)
 {
     raise((int)strtol(signal, NULL, 10));
@@ -303,9 +363,11 @@ EXPORT int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(const char *value);
-    } steps[] = {STEP(route), STEP(open),   STEP(file),    STEP(init),     STEP(list), STEP(load),
-                 STEP(alloc), STEP(env),    STEP(set),     STEP(shell),    STEP(fork), STEP(raise),
-                 STEP(close), STEP(lookup), STEP(sigchld), STEP(children), STEP(race)};
+    } steps[] = {STEP(route),    STEP(open),  STEP(file),  STEP(init),    STEP(list),
+                 STEP(load),     STEP(alloc), STEP(env),   STEP(set),     STEP(shell),
+                 STEP(fork),     STEP(raise), STEP(close), STEP(lookup),  STEP(sigchld),
+                 STEP(children), STEP(race),  STEP(nvrtc), STEP(handler), STEP(fault),
+                 STEP(call),     STEP(repeat)};
     for (int i = 1; i < argc; i++) {
         const size_t length = strcspn(argv[i], "=");
         size_t step = 0;

@@ -92,7 +92,7 @@ HIDDEN='no-code-for-gpu:error:confirmed gpu-hidden:warning:confirmed'
     hip_program "$HIP_6" gfx1030_gfx1100.hipfb
     machine "$RX_7900" "$IGPU"
     HSA_OVERRIDE_GFX_VERSION=gfx1030 guarded ./app
-    same "$(findings)" gfx-override-wrong:error:confirmed
+    same "$(findings)" 'gfx-override-wrong:error:confirmed cpu-fallback:warning:likely'
     HSA_OVERRIDE_GFX_VERSION=10.3.0 guarded ./app
     same "$(findings)" gfx-override-wrong:error:likely
     has "$(gpuguard diagnose)" 'for the gfx1036 alone set HSA_OVERRIDE_GFX_VERSION_2=10.3.0'
@@ -143,7 +143,7 @@ HIDDEN='no-code-for-gpu:error:confirmed gpu-hidden:warning:confirmed'
     for fixture in gfx1030_gfx1100.ccob3.hipfb generic_gfx10-3_gfx11.hipfb; do
         hip_program "$HIP_6" "$fixture"
         ends_on CPU
-        same "$(findings)" 'code-object-needs-newer-runtime:error:confirmed gpu-hidden:warning:confirmed'
+        same "$(findings)" 'code-object-needs-newer-runtime:error:confirmed gpu-hidden:warning:confirmed cpu-fallback:warning:likely'
     done
 }
 

@@ -12,7 +12,7 @@ rescued() {
     guarded "${LLAMA_BENCH[@]}"
     same "$status" 0
     same "$(jq -c 'map(.gpu_info)' <<<"$output")" "[\"$2\",\"$2\"]"
-    same "$(findings)" "$3:error:confirmed gpu-hidden:warning:confirmed"
+    same "$(findings)" "$3:error:confirmed gpu-hidden:warning:confirmed$([[ $2 ]] || echo ' cpu-fallback:warning:likely')"
 }
 
 @test "llama-bench, GTX 1080 Ti + RTX 3090, driver 575: finishes on the 3090" {
@@ -48,8 +48,9 @@ rescued() {
     serve env LD_PRELOAD="$SHIM:$PRELOAD" "$OLLAMA" serve
     same "$(grep '^ollama cuInit' sim.log | sed 's/.*sees://' | sort -u)" ' sm_86'
     has "$(grep 'inference compute' <<<"$output")" 'RTX 3090'
+    same "$(grep -c '^gpuguard: hid GPU 0 (NVIDIA GeForce GTX 1080 Ti' <<<"$output")" 1
     same "$(find traces -name 'run-*' | wc -l)" 1
-    same "$(findings)" 'no-code-for-gpu:error:confirmed gpu-hidden:warning:confirmed'
+    same "$(findings)" 'no-code-for-gpu:error:confirmed gpu-hidden:warning:confirmed jit-compiled:info:likely'
     has "$(gpuguard diagnose)" 'cuda_v13/libggml-cuda.so: PTX 9.0 for sm_75'
 }
 
@@ -59,17 +60,8 @@ rescued() {
     lacks "$output" insufficient
     LD_LIBRARY_PATH=$REAL_DRIVER serve env LD_PRELOAD="$SHIM" "$OLLAMA" serve
     has "$(grep 'inference compute' <<<"$output")" 'library=cpu'
-    same "$(findings)" driver-too-old-for-runtime:error:confirmed
+    same "$(findings)" 'driver-too-old-for-runtime:error:confirmed cpu-fallback:warning:likely'
     has "$(gpuguard diagnose)" '575.57.08 (CUDA 12.9); runtime 13.0'
-}
-
-# link_runtime VERSION shared|static: builds ./app on NVIDIA's own cudart.
-link_runtime() {
-    local pattern='libcudart.so.*.*.*' runtime
-    [[ $2 == shared ]] || pattern=libcudart_static.a
-    runtime=$(find "$STACKS/cudart$1" -type f -name "$pattern")
-    library code.so "$MODERN"
-    cc "$ROOT/tests/programs/runtime_host.c" "$runtime" -Wl,--no-as-needed "$PWD/code.so" -Wl,-rpath,"${runtime%/*}" -ldl -lrt -pthread -o app
 }
 
 delivers_mask() {

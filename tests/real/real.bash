@@ -19,7 +19,6 @@ prepare_llama() {
     python3 "$ROOT/tests/tools/tiny_model.py" model.gguf
     simulated_runtime 12
     export LD_LIBRARY_PATH=$LD_LIBRARY_PATH:$STACKS/gnu/lib GGML_NO_BACKTRACE=1
-    ulimit -c 0
 }
 
 # serve COMMAND...: runs an ollama server on a loopback port until it has listed its devices, and
@@ -40,7 +39,6 @@ serve() {
     rm serve.log
 }
 
-HIP=$ROOT/tests/fixtures/hip
 HIP_6=$STACKS/hip6.3/lib/libamdhip64.so.6
 HIP_5=/usr/lib/x86_64-linux-gnu/libamdhip64.so.5
 IGPU='gpu=gfx1036,name=AMD Radeon Graphics,mib=2048,uuid='
@@ -50,7 +48,14 @@ RX_7900='gpu=gfx1100,name=AMD Radeon RX 7900 XTX,mib=24576'
 hip_program() {
     cc -DCODE="\"$HIP/$2\"" "${SOURCE:-$ROOT/examples/spread_hip.c}" "$1" -Wl,--no-as-needed "${@:3}" \
         -Wl,-rpath,"${1%/*}",--allow-shlib-undefined -pthread -o app
-    PRELOAD=$BUILD/sim/libsimkfd.so
-    export GPUGUARD_SIM_ROOT=$PWD/sim
-    ulimit -c 0
+    PRELOAD=$KERNEL
+}
+
+# link_runtime VERSION shared|static: builds ./app on NVIDIA's own cudart.
+link_runtime() {
+    local pattern='libcudart.so.*.*.*' runtime
+    [[ $2 == shared ]] || pattern=libcudart_static.a
+    runtime=$(find "$STACKS/cudart$1" -type f -name "$pattern")
+    library code.so "$MODERN"
+    cc "$ROOT/tests/programs/runtime_host.c" "$runtime" -Wl,--no-as-needed "$PWD/code.so" -Wl,-rpath,"${runtime%/*}" -ldl -lrt -pthread -o app
 }

@@ -9,13 +9,14 @@ record() {
     library code.so cuda12.8-sm61+sm86-zstd.fatbin
     guarded "$HOST" open=./code.so init
     cp traces/run-*/*.jsonl trace.jsonl
-    EXPECTED='compressed-code-needs-newer-driver:error:confirmed gpu-hidden:warning:confirmed'
+    EXPECTED='compressed-code-needs-newer-driver:error:confirmed gpu-hidden:warning:confirmed cpu-fallback:warning:likely'
 }
 
 @test "a diagnosis gives the cause, the evidence, one fix and a line per GPU" {
     record
     run -1 gpuguard diagnose
-    same "${lines[0]}" "error: the NVIDIA driver is too old to unpack this program's GPU code"
+    same "${lines[0]}" 'On a simulated machine:'
+    same "${lines[1]}" "error: the NVIDIA driver is too old to unpack this program's GPU code"
     has_line '  GPU 0   GeForce GTX 1080 Ti, compute 6.1, 11 GiB: hidden'
     has_line '  driver  535.288.01 (CUDA 12.2)'
     has_line '  proof   the driver refused this code with error 200, "device kernel image is invalid"'
@@ -35,7 +36,7 @@ record() {
     record
     guarded sh -c "for i in 0 1 2 3 4 5 6 7 8 9; do $HOST open=./code.so init; done"
     run -1 gpuguard diagnose --format json
-    same "$(jq -c '[(.findings | map(.processes)), (.gpus | length)]' <<<"$output")" '[[10,10],1]'
+    same "$(jq -c '[(.findings | map(.processes)), (.gpus | length)]' <<<"$output")" '[[10,10,10],1]'
 }
 
 @test "a trace as it is saved or pasted gives the same result" {
@@ -56,7 +57,7 @@ record() {
 @test "a damaged or cut trace gives what can be read, and says what could not" {
     record
     head -c -20 trace.jsonl >cut.jsonl
-    same "$(findings cut.jsonl)" "$EXPECTED trace-damaged:warning:confirmed"
+    same "$(findings cut.jsonl)" "${EXPECTED% *} trace-damaged:warning:confirmed"
     has "$(gpuguard diagnose cut.jsonl)" "cut.jsonl, line $(wc -l <trace.jsonl): the trace ends in the middle"
     sed '2s/.*/\x00\xff garbage/' trace.jsonl >hole.jsonl
     same "$(findings hole.jsonl)" "$EXPECTED trace-damaged:warning:confirmed"

@@ -26,7 +26,7 @@ mixed() {
     guarded "$HOST" open=./zstd.so init init list
     same "$output" $'init 100\ninit 100\ngpus:'
     same "$(wc -l <<<"$stderr")" 1
-    same "$(findings)" 'compressed-code-needs-newer-driver:error:confirmed gpu-hidden:warning:confirmed'
+    same "$(findings)" 'compressed-code-needs-newer-driver:error:confirmed gpu-hidden:warning:confirmed cpu-fallback:warning:likely'
     guarded "$HOST" open=./lz4.so init load
     has_line 'load: 0'
     same "$(findings)" ''

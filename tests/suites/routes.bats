@@ -114,7 +114,7 @@ hides_by() {
     guarded ./app
     same "$output" 'cudaGetDeviceCount 35'
     has "$stderr" 'install driver 580 or newer'
-    same "$(findings)" driver-too-old-for-runtime:error:confirmed
+    same "$(findings)" 'driver-too-old-for-runtime:error:confirmed cpu-fallback:warning:likely'
     machine driver=580 "$AMPERE"
     guarded ./app
     same "$stderr$(findings)" ''

@@ -1,4 +1,4 @@
-/* The files that the simulated AMD kernel driver shows in /sys and /dev. They are written once per
+/* The files that the simulated kernel shows in /sys and /dev. They are written once per
  * machine description, in a folder under GPUGUARD_SIM_ROOT. */
 #pragma once
 

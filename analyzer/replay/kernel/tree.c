@@ -1,4 +1,4 @@
-#include "analyzer/replay/amd/tree.h"
+#include "analyzer/replay/kernel/tree.h"
 
 #include "core/amd/tables.h"
 #include "core/file.h"
@@ -89,13 +89,15 @@ static void write_gpu(const SimGpu *sim, size_t position, unsigned node)
         put("/dev/dri", name, "%zu\n", position);
 }
 
-static void write_tree(void)
+static void write_kfd(void)
 {
     const Description *machine = description_get();
     unsigned gpus = 0;
     EACH (sim, machine->gpus, machine->count)
         if (sim->gpu.vendor == VENDOR_AMD)
             write_gpu(sim, (size_t)(sim - machine->gpus), ++gpus);
+    if (!gpus)
+        return;
     put(TOPOLOGY, "generation_id", "1\n");
     put(TOPOLOGY, "system_properties", "platform_oem 0\nplatform_id 0\nplatform_rev 0\n");
     put(TOPOLOGY, "nodes/0/gpu_id", "0\n");
@@ -106,8 +108,48 @@ static void write_tree(void)
     put(TOPOLOGY, "nodes/0/mem_banks/0/properties",
         "heap_type 0\nsize_in_bytes %llu\nflags 0\nwidth 64\nmem_clk_max 3200\n",
         (unsigned long long)GIB(16));
-    if (!machine->init_result)
+    if (!machine->no_nodes)
         put("/dev", "kfd", "\n");
+}
+
+static void write_nvidia(void)
+{
+    const Description *machine = description_get();
+    char name[32];
+    int count = 0;
+    EACH (sim, machine->gpus, machine->count)
+        if (sim->gpu.vendor == VENDOR_NVIDIA && STRING_FORMAT(name, "nvidia%d", count++) &&
+            !machine->no_nodes)
+            put("/dev", name, "\n");
+    if (!count)
+        return;
+    put("/sys/module/nvidia", "version", "%s\n",
+        machine->module[0] ? machine->module : machine->driver.version);
+    if (!machine->no_nodes)
+        put("/dev", "nvidiactl", "\n");
+    if (!machine->no_uvm)
+        put("/sys/module/nvidia_uvm", "initstate", "live\n");
+    if (!machine->no_uvm && !machine->no_nodes)
+        put("/dev", "nvidia-uvm", "\n");
+}
+
+static void write_tree(void)
+{
+    const Description *machine = description_get();
+    write_kfd();
+    write_nvidia();
+    EACH (sim, machine->gpus, machine->count) {
+        char folder[64];
+        STRING_FORMAT(folder, "/sys/bus/pci/devices/%s", sim->gpu.pci);
+        put(folder, "vendor", sim->gpu.vendor == VENDOR_NVIDIA ? "0x10de\n" : "0x1002\n");
+        put(folder, "class", "0x030000\n");
+    }
+    put("/proc/sys/kernel", "osrelease", "6.6.0-%s\n",
+        machine->wsl ? "microsoft-standard-WSL2" : "simulated");
+    if (machine->container)
+        put("", ".dockerenv", "\n");
+    if (machine->jetson)
+        put("/etc", "nv_tegra_release", "# R%d (release)\n", machine->jetson);
 }
 
 static void ensure_tree(void)
@@ -124,7 +166,7 @@ static void ensure_tree(void)
     }
     const int folder = open(root, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     flock(folder, LOCK_EX);
-    if (faccessat(folder, "sys", F_OK, 0) != 0)
+    if (faccessat(folder, "proc", F_OK, 0) != 0)
         write_tree();
     close(folder);
 }
@@ -141,6 +183,12 @@ const char *tree_redirect(const char *path, char buffer[static PATH_MAX])
         {"/dev/kfd", NULL},
         {"/dev/dri", NULL},
         {"/usr/share/libdrm/amdgpu.ids", NULL},
+        {"/sys/module/nvidia", NULL},
+        {"/dev/nvidia", NULL},
+        {"/sys/bus/pci/devices", NULL},
+        {"/proc/sys/kernel/osrelease", NULL},
+        {"/.dockerenv", NULL},
+        {"/etc/nv_tegra_release", NULL},
     };
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     EACH (place, owned, path ? COUNT(owned) : 0)

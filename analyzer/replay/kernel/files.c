@@ -1,8 +1,8 @@
-/* The simulated AMD kernel driver's way into a program: libc's file calls and libdrm's device
+/* The simulated kernel's way into a program: libc's file calls and libdrm's device
  * calls, replaced by a preload. AMD's real ROCr and HIP then run on top of it. */
 #undef _FORTIFY_SOURCE
-#include "analyzer/replay/amd/kfd.h"
-#include "analyzer/replay/amd/tree.h"
+#include "analyzer/replay/kernel/kfd.h"
+#include "analyzer/replay/kernel/tree.h"
 #include "core/amd/tables.h"
 
 #include <dirent.h>

@@ -1,41 +1,57 @@
-#include "shim/events.h"
+#include "guard/record.h"
 
-#include "core/nvidia/tables.h"
-#include "shim/notice.h"
-#include "shim/trace.h"
+#include "core/settings.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <sys/utsname.h>
+#include <unistd.h>
 
-void trace_driver(Vendor vendor, const char *path, const Driver *driver)
+Text event_process(const char *executable)
+{
+    struct utsname system = {0};
+    uname(&system);
+    Text event = event_begin("process");
+    event_number(&event, "format", TRACE_FORMAT);
+    event_string(&event, "gpuguard", GPUGUARD_VERSION);
+    event_string(&event, "exe", executable);
+    event_string(&event, "host", system.nodename);
+    event_string(&event, "kernel", system.release);
+    event_string(&event, "arch", system.machine);
+    event_flag(&event, "simulated", getenv("GPUGUARD_SIM") != NULL);
+
+    const char *separator = "";
+    text_add(&event, ",\"env\":{");
+    for (char *const *variable = environ; variable && *variable; variable++) {
+        const char *value = strchr(*variable, '=');
+        if (!value || !variable_is_gpu_setting(*variable))
+            continue;
+        text_add(&event, "%s\"%.*s\":", separator, (int)(value - *variable), *variable);
+        text_add_json(&event, value + 1);
+        separator = ",";
+    }
+    text_add(&event, "}");
+    return event;
+}
+
+void record_driver(const Recorder *recorder, Vendor vendor, const char *path, const Driver *driver)
 {
     Text event = event_begin("driver");
     event_string(&event, "vendor", vendor_names[vendor]);
     event_string(&event, "path", path);
     event_string(&event, "version", driver->version);
     event_number(&event, "level", driver->level);
-    event_write(&event);
-
-    Text line = {0};
-    text_add(&line, vendor == VENDOR_AMD ? "runtime " : "driver ");
-    driver_describe(vendor, driver, &line);
-    text_add(&line, ": %s", path);
-    notice_info(&line);
+    event_flag(&event, "stub", driver->is_stub);
+    event_end(&event, recorder);
 }
 
-void trace_runtime(const char *path, int level, const char *version)
+void record_runtime(const Recorder *recorder, const char *path, int level, const char *version)
 {
     Text event = event_begin("runtime");
     event_string(&event, "path", path);
     event_string(&event, "version", version);
     event_number(&event, "level", level);
-    event_write(&event);
-
-    Text line = {0};
-    if (version[0])
-        text_add(&line, "runtime %s: %s", version, path);
-    else
-        text_add(&line, "runtime %d.%d or later, inside %s", LEVEL_PARTS(level), path);
-    notice_info(&line);
+    event_end(&event, recorder);
 }
 
 static void add_image(Text *event, const Image *image)
@@ -72,23 +88,16 @@ void event_code(Text *event, const Code *code)
         event_number(event, "damage_offset", (int64_t)code->damage_offset);
 }
 
-void trace_library(const Library *library)
+void record_library(const Recorder *recorder, const Library *library)
 {
     Text event = event_begin("library");
     event_string(&event, "path", library->path);
     event_flag(&event, "own", library->own);
     event_code(&event, &library->code);
-    event_write(&event);
-
-    if (library->code.count || library->code.damage[0]) {
-        Text line = {0};
-        text_add(&line, "code in %s: ", library->path);
-        code_describe(&library->code, &line);
-        notice_info(&line);
-    }
+    event_end(&event, recorder);
 }
 
-void trace_rocblas(const Rocblas *rocblas)
+void record_rocblas(const Recorder *recorder, const Rocblas *rocblas)
 {
     if (!rocblas->library.length)
         return;
@@ -97,17 +106,28 @@ void trace_rocblas(const Rocblas *rocblas)
     event_string(&event, "folder", text_string(&rocblas->folder));
     event_string(&event, "targets", text_string(&rocblas->targets));
     event_flag(&event, "merged", rocblas->merged);
-    event_write(&event);
+    event_end(&event, recorder);
 }
 
-static void add_gpu_title(Text *line, const Gpu *gpu)
+void record_rocm(const Recorder *recorder, const char *rocr_path, const Topology *topology,
+                 const Rocblas *rocblas)
 {
-    text_add(line, "GPU %d (", gpu->index);
-    gpu_describe(gpu, line);
-    text_add(line, ")");
+    char version[96];
+    Text event = event_begin("rocm");
+    event_string(&event, "rocr_path", rocr_path);
+    path_version(rocr_path, version, sizeof version);
+    event_string(&event, "rocr_version", version);
+    topology_driver_version(version, sizeof version);
+    event_string(&event, "kernel_driver",
+                 topology->machine.count + topology->skipped ? version : NULL);
+    event_number(&event, "gpus", (int64_t)topology->machine.count);
+    event_number(&event, "skipped", (int64_t)topology->skipped);
+    event_string(&event, "problem", topology->problem);
+    event_end(&event, recorder);
+    record_rocblas(recorder, rocblas);
 }
 
-static void trace_gpu(const Gpu *gpu)
+static void record_gpu(const Recorder *recorder, const Gpu *gpu)
 {
     Text event = event_begin("gpu");
     event_string(&event, "vendor", vendor_names[gpu->vendor]);
@@ -124,21 +144,10 @@ static void trace_gpu(const Gpu *gpu)
         event_number(&event, "node", gpu->node);
     event_flag(&event, "integrated", gpu->integrated);
     event_flag(&event, "shared", gpu->shared);
-    event_write(&event);
-
-    Text line = {0};
-    add_gpu_title(&line, gpu);
-    text_add(&line, " at %s", gpu->pci);
-    notice_info(&line);
+    event_end(&event, recorder);
 }
 
-void trace_gpus(const Machine *machine)
-{
-    EACH (gpu, machine->gpus, machine->count)
-        trace_gpu(gpu);
-}
-
-void trace_probe(const Probe *probe)
+static void record_probe(const Recorder *recorder, const Probe *probe)
 {
     if (probe->state == PROBE_UNUSED)
         return;
@@ -146,10 +155,11 @@ void trace_probe(const Probe *probe)
     event_string(&event, "vendor", vendor_names[probe->vendor]);
     event_string(&event, "state", probe_state_names[probe->state]);
     event_number(&event, "us", probe->spent_us);
-    event_write(&event);
+    event_end(&event, recorder);
 }
 
-static void trace_ruling(const Plan *plan, size_t at, const Program *program)
+static void record_ruling(const Recorder *recorder, const Plan *plan, size_t at,
+                          const Program *program)
 {
     const Gpu *gpu = &plan->listing.machine.gpus[at];
     const Ruling *ruling = &plan->rulings[at];
@@ -166,49 +176,18 @@ static void trace_ruling(const Plan *plan, size_t at, const Program *program)
         event_number(&event, "error", ruling->answer.error);
     event_string(&event, "interpreter", program->interpreter);
     event_string(&event, "substitute", plan->redirected[at] ? plan->substitutes[at].pci : NULL);
-    event_write(&event);
+    event_end(&event, recorder);
 }
 
-static void announce(const Plan *plan, size_t at)
-{
-    const Ruling *ruling = &plan->rulings[at];
-    const bool hidden = ruling->action == ACTION_HIDE || plan->redirected[at];
-    Text line = {0};
-    text_add(&line, "%s", hidden ? "hid " : "");
-    add_gpu_title(&line, &plan->listing.machine.gpus[at]);
-    text_add(&line, "%s: %s %s",
-             hidden                                  ? ""
-             : ruling->answer.kind == ANSWER_REFUSED ? " will not work"
-                                                     : " will probably not work",
-             ruling->library ? path_name(ruling->library->path) : "rocBLAS",
-             reason_clause(ruling->judgement.reason));
-
-    if (plan->redirected[at]) {
-        text_add(&line, "; in its place is the GPU that ollama listed (");
-        gpu_describe(&plan->substitutes[at], &line);
-        text_add(&line, ")");
-    } else if (hidden && at < plan->order.count) {
-        text_add(&line, "; ");
-        add_gpu_title(&line, plan_gpu_at(plan, at));
-        text_add(&line, " is now GPU %zu", at);
-    } else if (hidden && !plan->order.count) {
-        text_add(&line, "; no GPU is left");
-    } else if (!hidden) {
-        text_add(&line, "; it stays visible because %s", action_clause(ruling->action));
-        EACH (assignment, plan->assignments, plan->applies ? 0 : PLAN_ASSIGN_COUNT)
-            if (assignment->length) {
-                text_add(&line, "; to hide it, set ");
-                text_add_shell_word(&line, assignment->data);
-            }
-    }
-    notice_problem(&line);
-}
-
-void trace_plan(const Plan *plan, const Program *program)
+void record_plan(const Recorder *recorder, const Plan *plan, const Program *program,
+                 const Probe *probe)
 {
     const Machine *machine = &plan->listing.machine;
+    EACH (gpu, machine->gpus, machine->count)
+        record_gpu(recorder, gpu);
+    record_probe(recorder, probe);
     for (size_t i = 0; i < machine->count; i++)
-        trace_ruling(plan, i, program);
+        record_ruling(recorder, plan, i, program);
     EACH (assignment, plan->assignments, machine->count ? PLAN_ASSIGN_COUNT : 0) {
         if (!assignment->length)
             continue;
@@ -216,9 +195,6 @@ void trace_plan(const Plan *plan, const Program *program)
         event_string(&event, "vendor", vendor_names[machine->gpus[0].vendor]);
         event_string(&event, "assignment", assignment->data);
         event_flag(&event, "applied", plan->applies);
-        event_write(&event);
+        event_end(&event, recorder);
     }
-    for (size_t i = 0; i < machine->count; i++)
-        if (ruling_rejects(&plan->rulings[i]) || plan->redirected[i])
-            announce(plan, i);
 }

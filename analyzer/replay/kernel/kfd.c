@@ -1,8 +1,8 @@
 /* The structures are the leading members of those in the kernel's linux/kfd_ioctl.h, which older
  * systems have only in part. */
-#include "analyzer/replay/amd/kfd.h"
+#include "analyzer/replay/kernel/kfd.h"
 
-#include "analyzer/replay/amd/tree.h"
+#include "analyzer/replay/kernel/tree.h"
 
 #include <errno.h>
 #include <pthread.h>

@@ -1,0 +1,111 @@
+#include "analyzer/commands/commands.h"
+#include "analyzer/gate/gate.h"
+#include "core/file.h"
+
+#include <string.h>
+
+static bool is_json(const char *path)
+{
+    Text head = {0};
+    file_read(path, 64, &head);
+    const char *start = text_string(&head);
+    const bool json =
+        start[strspn(start, "\xEF\xBB\xBF \t\r\n")] == '{' || string_ends(path, ".json");
+    text_free(&head);
+    return json;
+}
+
+static bool read_saved(const char *path, Survey *survey)
+{
+    Text content = {0};
+    json_error_t error = {0};
+    file_read(path, MIB(64), &content);
+    const char *start = text_string(&content);
+    json_t *document =
+        json_loads(start + (string_starts(start, "\xEF\xBB\xBF") ? 3 : 0), 0, &error);
+    const bool ok = survey_from_json(document, survey);
+    if (!ok)
+        complain("%s is not the JSON of gpuguard check or inspect, up to 64 MiB%s%s", path,
+                 document ? "" : ": ", document ? "" : error.text);
+    json_decref(document);
+    text_free(&content);
+    return ok;
+}
+
+static bool read_baseline(const char *path, Survey *survey)
+{
+    if (file_exists(path) && is_json(path))
+        survey->failed = !read_saved(path, survey);
+    else
+        survey_path(survey, path);
+    if (!survey->failed && !survey_has_code(survey))
+        complain("the baseline %s holds no GPU code", path);
+    return !survey->failed && survey_has_code(survey);
+}
+
+/* A path without code is most likely the wrong path, or a build that has lost its GPU support. */
+static bool read_build(const Words *paths, Survey *survey)
+{
+    bool all_have_code = true;
+    EACH (path, paths->items, paths->count) {
+        const size_t before = survey->count;
+        const bool failed = survey->failed;
+        survey->failed = false;
+        survey_path(survey, *path);
+        const Survey added = {.files = survey->files ? survey->files + before : NULL,
+                              .count = survey->count - before};
+        if (!survey->failed && !survey_has_code(&added)) {
+            complain("%s holds no GPU code, so there is nothing to check in it", *path);
+            all_have_code = false;
+        }
+        survey->failed |= failed;
+    }
+    return all_have_code;
+}
+
+static int check(const Arguments *arguments)
+{
+    if (!arguments->operands.count)
+        return (int)complain("check needs a file or folder; see: gpuguard check --help");
+    const char *old_path = argument(arguments, OPTION_BASELINE);
+    Question question = {0};
+    Survey survey = {0};
+    Survey old = {0};
+    Status status = STATUS_BAD_INPUT;
+    if (question_read(arguments, &question) && (!old_path || read_baseline(old_path, &old))) {
+        const bool complete = read_build(&arguments->operands, &survey) && !survey.failed;
+        Gate gate = {.survey = &survey, .backends = backends_of(&survey, true)};
+        Backends baseline = backends_of(&old, true);
+        gate.lacks_code = !complete && !survey.failed;
+        gate_run(&gate, &question, old_path ? &baseline : NULL);
+        if (survey_has_code(&survey) || (survey.failed && survey.count))
+            gate_render(&gate, arguments->format, stdout);
+        if (complete)
+            status = findings_count(&gate.findings, SEVERITY_ERROR) ? STATUS_FINDING : STATUS_OK;
+        backends_free(&baseline);
+        gate_free(&gate);
+    }
+    survey_free(&survey);
+    survey_free(&old);
+    question_free(&question);
+    return (int)status;
+}
+
+const Command command_check = {
+    .name = "check",
+    .run = check,
+    .options = BIT(OPTION_GPU) | BIT(OPTION_DRIVER) | BIT(OPTION_MACHINE) | BIT(OPTION_FAIL_ON) |
+               BIT(OPTION_BASELINE),
+    .formats = BIT(FORMAT_TEXT) | BIT(FORMAT_JSON) | BIT(FORMAT_MARKDOWN) | BIT(FORMAT_HTML) |
+               BIT(FORMAT_JUNIT) | BIT(FORMAT_SARIF),
+    .usage = "PATH... [OPTION...]",
+    .summary = "say whether a build runs on given GPUs and drivers, without them",
+    .details =
+        "Gives a verdict for each GPU and driver: native, jit, unknown, partial or incompatible.\n"
+        "With no --gpu, prints every known architecture and the oldest driver that runs it.\n"
+        "Exits 1 when a GPU that was asked for is incompatible or support was lost, and 2 when\n"
+        "a PATH is damaged or holds no GPU code.",
+    .examples = "  gpuguard check dist/\n"
+                "  gpuguard check dist/ --gpu \"GTX 1080,RTX 4090,gfx1100\" --driver 535,580\n"
+                "  gpuguard check new.whl --baseline old.whl --format junit\n",
+};

@@ -1,0 +1,157 @@
+#include "analyzer/commands/commands.h"
+#include "analyzer/launch.h"
+#include "analyzer/read/input.h"
+#include "analyzer/render/render.h"
+#include "analyzer/replay/description.h"
+#include "analyzer/replay/stage.h"
+#include "core/file.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void announce(const Description *machine, const Scene *scene)
+{
+    EACH (sim, machine->gpus, machine->count) {
+        Text line = {0};
+        gpu_describe(&sim->gpu, &line);
+        if (sim->gpu.vendor == VENDOR_NVIDIA) {
+            text_add(&line, ", driver ");
+            driver_describe(VENDOR_NVIDIA, &machine->driver, &line);
+        }
+        complain("simulating %s", text_string(&line));
+        text_free(&line);
+    }
+    if (machine->init_result)
+        complain("simulating that cuInit fails with error %d", machine->init_result);
+    if (scene->drivers[VENDOR_AMD].version[0])
+        complain("the user had HIP %s; this runs the HIP that the program finds here",
+                 scene->drivers[VENDOR_AMD].version);
+    complain("kernels are not executed, so the program's results mean nothing");
+    if (stage_has_nvidia(scene))
+        complain("a program with static cudart is followed only as far as cuInit, and judged from "
+                 "its code after that");
+}
+
+/* The runtimes are preloaded, since a program's RPATH comes before LD_LIBRARY_PATH. */
+static bool install_simulator(bool nvidia)
+{
+    static const char *const preloads[] = {"libsimkernel.so", "libcublas.so.13", "libcudart.so.13",
+                                           "libcublas.so.12", "libcudart.so.12"};
+    char *folder = launch_find("sim");
+    bool ok = folder != NULL;
+    EACH (name, preloads, nvidia ? COUNT(preloads) : 1) {
+        char *path = ok ? string_new("%s/%s", folder, *name) : NULL;
+        ok = ok && launch_preload(path);
+        free(path);
+    }
+    if (ok && nvidia)
+        launch_prepend("LD_LIBRARY_PATH", folder);
+    free(folder);
+    return ok;
+}
+
+static bool set_stage(const Scene *scene, bool guards, char *root)
+{
+    Text text = {0};
+    Text problem = {0};
+    Description *machine = must(malloc(sizeof *machine));
+    stage_describe(scene, &text);
+    bool ok = description_parse(text_string(&text), machine, &problem);
+    if (!ok)
+        complain("this machine cannot be simulated: %s", text_string(&problem));
+    ok = ok && install_simulator(stage_has_nvidia(scene));
+    if (ok && !mkdtemp(root))
+        ok = complain("cannot create %s: %s", root, strerror(errno)) == STATUS_OK;
+    if (ok) {
+        announce(machine, scene);
+        stage_variables(scene);
+        setenv("GPUGUARD_SIM", text_string(&text), 1);
+        setenv("GPUGUARD_SIM_ROOT", root, 1);
+        setenv("GPUGUARD_MODE", guards ? "guard" : "observe", 1);
+    }
+    free(machine);
+    text_free(&text);
+    text_free(&problem);
+    return ok;
+}
+
+static void conclude(const Launch *launch, const Scene *scene, Format format)
+{
+    Diagnosis diagnosis = {0};
+    const Sink sink = diagnosis_sink(&diagnosis);
+    if (file_exists(launch->folder))
+        input_read(&launch->folder, 1, &sink);
+    const Findings *recorded = &scene->diagnosis.findings;
+    const char *cause =
+        findings_count(recorded, SEVERITY_ERROR) ? recorded->items->cause->id : NULL;
+    bool returned = false;
+    EACH (finding, diagnosis.findings.items, diagnosis.findings.count)
+        returned |= finding->severity == SEVERITY_ERROR && string_equal(finding->cause->id, cause);
+
+    if (format == FORMAT_JSON) {
+        json_t *document = diagnosis_json(&diagnosis);
+        json_object_set_new(document, "recorded_cause", cause ? json_string(cause) : json_null());
+        json_object_set_new(document, "came_back", json_boolean(returned));
+        json_print(document, stderr);
+        json_decref(document);
+    } else {
+        if (diagnosis.processes)
+            render_diagnosis_text(&diagnosis, stderr);
+        else
+            complain("no process of this run reached the simulated driver");
+        if (cause)
+            complain("the recorded cause, %s, %s on the simulated machine", cause,
+                     returned ? "came back" : "did not come back");
+    }
+    diagnosis_free(&diagnosis);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
+{
+    (void)status;
+    (void)type;
+    (void)walk;
+    return remove(path);
+}
+
+static int replay(const Arguments *arguments)
+{
+    if (!arguments->program || arguments->operands.count > 1)
+        return (int)complain(
+            "replay takes at most one report, then -- and a command; see: gpuguard replay --help");
+    Scene scene = {0};
+    char *root = string_new("%s/gpuguard-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
+    const bool staged = (!arguments->operands.count ||
+                         scene_read(arguments->operands.items[0], &scene) == STATUS_OK) &&
+                        stage_override(&scene, arguments) &&
+                        set_stage(&scene, argument(arguments, OPTION_GUARD), root);
+    Launch launch = staged ? launch_prepare() : (Launch){0};
+    const bool ran = staged && launch_run(arguments->program, &launch);
+    if (ran && launch.started)
+        conclude(&launch, &scene, arguments->format);
+    if (staged)
+        nftw(root, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    free(root);
+    scene_free(&scene);
+    const int status = launch_finish(&launch);
+    return ran ? status : STATUS_BAD_INPUT;
+}
+
+const Command command_replay = {
+    .name = "replay",
+    .run = replay,
+    .options = BIT(OPTION_GPU) | BIT(OPTION_DRIVER) | BIT(OPTION_GUARD),
+    .formats = BIT(FORMAT_TEXT) | BIT(FORMAT_JSON),
+    .program = PROGRAM_AFTER_DASHES,
+    .usage = "[REPORT] [OPTION...] -- COMMAND...",
+    .summary = "run a program on a simulation of someone else's machine",
+    .details =
+        "Runs COMMAND on simulated drivers, set up from a report, a pasted log or the options,\n"
+        "which override the others. Kernels are not executed. Ends with the diagnosis on\n"
+        "standard error, and exits as COMMAND did.",
+    .examples = "  gpuguard replay report.json -- llama-bench -m model.gguf\n"
+                "  gpuguard replay report.json --driver 575 -- gdb --args ./app\n"
+                "  gpuguard replay --gpu sm_89 --driver 580 -- ollama serve\n",
+};

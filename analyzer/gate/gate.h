@@ -1,0 +1,66 @@
+/* The release gate: a build's verdict on each GPU and driver, with no GPU at hand. */
+#pragma once
+
+#include "analyzer/findings.h"
+#include "analyzer/options.h"
+#include "analyzer/survey/backends.h"
+
+typedef struct {
+    Gpu gpu;
+    Driver driver; /* of level 0 when none was asked for */
+    Verdict verdict;
+    const Backend *backend; /* the one that serves the GPU best, or NULL */
+    char *reason;           /* "" for a native one */
+    int oldest_level; /* of the oldest driver that gives this verdict; 0 when any does, or none */
+    bool fails;
+} Cell;
+
+typedef struct {
+    Gpu gpu;
+    char *drivers; /* "drivers 535 to 545" */
+    char *reason;
+} Loss;
+
+typedef struct {
+    const Survey *survey;
+    Backends backends;
+    bool lacks_code; /* one of the paths has none */
+    bool is_matrix;  /* no GPU was asked for, so the cells are every known architecture */
+    Cell *cells;     /* those of one GPU are together */
+    size_t cell_count;
+    bool has_baseline;
+    Loss *losses;
+    size_t loss_count;
+    Findings findings;
+} Gate;
+
+/* The GPUs and drivers that the user asks about. */
+typedef struct {
+    Gpu *gpus;
+    size_t gpu_count;
+    Driver *drivers[VENDOR_COUNT];
+    size_t driver_counts[VENDOR_COUNT];
+    Verdict fail_from; /* this verdict and the worse ones fail */
+} Question;
+
+/* From --gpu, --driver and --machine. False, with a message, when one cannot be used. */
+bool question_read(const Arguments *arguments, Question *question);
+/* Takes "535", "535.288.01" or a ROCm version. False, with a message, for anything else. */
+bool driver_from_words(const char *words, Vendor *vendor, Driver *driver);
+void question_free(Question *question);
+
+/* A backend that bundles HIP uses that, whatever the machine has. */
+Driver backend_driver(const Backend *backend, const Driver *asked);
+Cell cell_judge(const Backends *backends, const Gpu *gpu, const Driver *driver);
+void gate_run(Gate *gate, const Question *question, const Backends *baseline);
+void gate_free(Gate *gate);
+
+/* "RTX 4090 (sm_89)", and "535", "ROCm 6.3" or "any". The caller frees them. */
+char *cell_gpu_label(const Gpu *gpu);
+char *driver_label(Vendor vendor, const Driver *driver);
+/* The backend that serves, the oldest driver, and the reason, as far as they apply. */
+char *cell_remark(const Gate *gate, const Cell *cell);
+
+void gate_render(const Gate *gate, Format format, FILE *out);
+void gate_render_junit(const Gate *gate, FILE *out);
+void gate_render_sarif(const Gate *gate, FILE *out);

@@ -1,0 +1,121 @@
+#include "analyzer/gate/gate.h"
+#include "analyzer/gpu_names.h"
+#include "analyzer/read/scene.h"
+#include "core/nvidia/tables.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { FIRST_BRANCH = 100, LAST_BRANCH = 9999, FIRST_ROCM = 3, LAST_ROCM = 9 };
+
+bool driver_from_words(const char *words, Vendor *vendor, Driver *driver)
+{
+    const char *version =
+        words + (strncasecmp(words, "rocm", 4) == 0 ? 4 : words[0] == 'r' || words[0] == 'R');
+    version += strspn(version, " -");
+    const char *cursor = version;
+    const int major = string_number(&cursor);
+    *driver = (Driver){0};
+    *vendor = major < FIRST_BRANCH ? VENDOR_AMD : VENDOR_NVIDIA;
+    if (cursor[strspn(cursor, "0123456789.")] || strlen(version) >= sizeof driver->version ||
+        major > LAST_BRANCH ||
+        (major < FIRST_BRANCH && (major < FIRST_ROCM || major > LAST_ROCM))) {
+        const int branch = major > LAST_ROCM && major < FIRST_BRANCH
+                               ? cuda_branch_for_level(level_parse(version))
+                               : 0;
+        if (branch && major <= LEVEL_MAJOR(cuda_newest_level()))
+            complain("--driver takes the driver's own number; CUDA %s came with driver %d", version,
+                     branch);
+        else
+            complain(
+                "\"%s\" is no driver version; give one such as 535 or 535.288.01, or for AMD 6.3",
+                words);
+        return false;
+    }
+    STRING_SET(driver->version, version);
+    /* A driver past the table is at least the newest in it, and one before it older than all. */
+    const int known = cuda_level_for_driver(version);
+    driver->level = *vendor == VENDOR_AMD           ? level_parse(version)
+                    : known                         ? known
+                    : major > cuda_releases->branch ? cuda_newest_level()
+                                                    : LEVEL(8, 0);
+    return true;
+}
+
+static void add_gpu(Question *question, const Gpu *gpu)
+{
+    EACH (known, question->gpus, question->gpu_count)
+        if (string_equal(known->target, gpu->target) && string_equal(known->name, gpu->name))
+            return;
+    *LIST_ADD(question->gpus, question->gpu_count) = *gpu;
+}
+
+/* What the flags give stands; the machine fills in the rest. */
+static bool read_machine(const char *path, Question *question)
+{
+    Scene scene = {0};
+    bool ok = scene_read(path, &scene) == STATUS_OK;
+    const bool has_gpus = question->gpu_count;
+    EACH (gpu, scene.gpus, has_gpus ? 0 : scene.gpu_count)
+        if (gpu->target[0])
+            add_gpu(question, gpu);
+    for (Vendor vendor = 0; vendor < VENDOR_COUNT; vendor++)
+        if (!question->driver_counts[vendor] && scene.drivers[vendor].level)
+            *LIST_ADD(question->drivers[vendor], question->driver_counts[vendor]) =
+                scene.drivers[vendor];
+    if (ok && !question->gpu_count) {
+        complain("%s names no GPU; add --gpu", path);
+        ok = false;
+    }
+    scene_free(&scene);
+    return ok;
+}
+
+bool question_read(const Arguments *arguments, Question *question)
+{
+    bool ok = true;
+    Words gpus = argument_list(arguments, OPTION_GPU);
+    EACH (word, gpus.items, gpus.count) {
+        Gpu gpu;
+        Text problem = {0};
+        if (gpu_from_words(*word, &gpu, &problem))
+            add_gpu(question, &gpu);
+        else
+            ok = complain("%s", text_string(&problem)) == STATUS_OK;
+        text_free(&problem);
+    }
+    words_free(&gpus);
+
+    Words drivers = argument_list(arguments, OPTION_DRIVER);
+    EACH (word, drivers.items, drivers.count) {
+        Vendor vendor = VENDOR_NVIDIA;
+        Driver driver;
+        if (driver_from_words(*word, &vendor, &driver))
+            *LIST_ADD(question->drivers[vendor], question->driver_counts[vendor]) = driver;
+        else
+            ok = false;
+    }
+    words_free(&drivers);
+
+    question->fail_from = VERDICT_INCOMPATIBLE;
+    Words verdicts = argument_list(arguments, OPTION_FAIL_ON);
+    EACH (word, verdicts.items, verdicts.count) {
+        const Verdict verdict =
+            (Verdict)string_index(*word, verdict_names, VERDICT_COUNT, VERDICT_NO_CODE);
+        if (verdict < VERDICT_JIT)
+            ok = complain("--fail-on takes incompatible, partial, unknown or jit, not \"%s\"",
+                          *word) == STATUS_OK;
+        else if (verdict < question->fail_from)
+            question->fail_from = verdict;
+    }
+    words_free(&verdicts);
+    const char *machine = argument(arguments, OPTION_MACHINE);
+    return ok && (!machine || read_machine(machine, question));
+}
+
+void question_free(Question *question)
+{
+    free(question->gpus);
+    EACH (drivers, question->drivers, VENDOR_COUNT)
+        free(*drivers);
+}

@@ -1,0 +1,143 @@
+/* The gate's result for CI systems: JUnit XML and SARIF 2.1.0. */
+#include "analyzer/gate/gate.h"
+#include "analyzer/render/table.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* `element` is "failure", "error" or "skipped", or NULL for a case that passed. Frees the texts. */
+static void print_case(FILE *out, const char *group, char *name, const char *element, char *message)
+{
+    fprintf(out, "    <testcase classname=\"gpuguard.%s\" name=\"", group);
+    print_escaped(out, FORMAT_HTML, name);
+    fputs("\">", out);
+    fprintf(out, element ? "<%s message=\"" : "<%s>", element ? element : "system-out");
+    print_escaped(out, FORMAT_HTML, message);
+    fputs(element ? "\"/></testcase>\n" : "</system-out></testcase>\n", out);
+    free(name);
+    free(message);
+}
+
+static bool is_skipped(const Cell *cell)
+{
+    return !cell->fails && cell->verdict == VERDICT_INCOMPATIBLE;
+}
+
+void gate_render_junit(const Gate *gate, FILE *out)
+{
+    size_t failures = gate->loss_count;
+    size_t skipped = 0;
+    size_t errors = 0;
+    EACH (cell, gate->cells, gate->cell_count) {
+        failures += cell->fails;
+        skipped += is_skipped(cell);
+    }
+    EACH (file, gate->survey->files, gate->survey->count)
+        errors += file->code.damage[0] != '\0';
+    fprintf(out,
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
+            "  <testsuite name=\"gpuguard check\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" "
+            "skipped=\"%zu\">\n",
+            gate->cell_count + gate->loss_count + errors, failures, errors, skipped);
+    EACH (cell, gate->cells, gate->cell_count) {
+        char *gpu = cell_gpu_label(&cell->gpu);
+        char *driver = driver_label(cell->gpu.vendor, &cell->driver);
+        char *remark = cell_remark(gate, cell);
+        print_case(out, "check", string_new("%s, driver %s", gpu, driver),
+                   cell->fails        ? "failure"
+                   : is_skipped(cell) ? "skipped"
+                                      : NULL,
+                   string_new("%s%s%s", verdict_names[cell->verdict], *remark ? ": " : "", remark));
+        free(gpu);
+        free(driver);
+        free(remark);
+    }
+    EACH (loss, gate->losses, gate->loss_count)
+        print_case(out, "baseline", cell_gpu_label(&loss->gpu), "failure",
+                   string_new("lost on %s: %s", loss->drivers, loss->reason));
+    EACH (file, gate->survey->files, gate->survey->count)
+        if (file->code.damage[0])
+            print_case(out, "files", string_new("%s", file->path), "error",
+                       string_new("%s (at offset %llu)", file->code.damage,
+                                  (unsigned long long)file->code.damage_offset));
+    fputs("  </testsuite>\n</testsuites>\n", out);
+}
+
+/* A member of an archive is located by the archive. */
+static json_t *location_of(const SurveyFile *file)
+{
+    Text uri = {0};
+    text_add(&uri, "%s", file->path[0] == '/' ? "file://" : "");
+    for (const char *at = file->path; *at && (*at != '!' || file->on_disk); at++)
+        text_add(&uri, isalnum((unsigned char)*at) || strchr("/._-~", *at) ? "%c" : "%%%02X",
+                 (unsigned char)*at);
+    json_t *locations =
+        json_pack("[{s{s{ss}}}]", "physicalLocation", "artifactLocation", "uri", text_string(&uri));
+    text_free(&uri);
+    return must(locations);
+}
+
+/* In a SARIF message, brackets make links and braces placeholders. */
+static json_t *message_of(const char *text)
+{
+    Text inert = {0};
+    Text escaped = {0};
+    text_add_printable(&inert, text);
+    for (const char *at = text_string(&inert); *at; at++)
+        text_add(&escaped, "%.*s%c", strchr("[]\\{}", *at) != NULL,
+                 *at == '{' || *at == '}' ? at : "\\", *at);
+    json_t *message = json_pack("{ss}", "text", text_string(&escaped));
+    text_free(&inert);
+    text_free(&escaped);
+    return must(message);
+}
+
+static json_t *result_of(const Gate *gate, const Finding *finding)
+{
+    static const char *const levels[SEVERITY_COUNT] = {"error", "warning", "note"};
+    Text text = {0};
+    text_add(&text, "%s", finding_summary(finding));
+    EACH (clue, finding->clues, finding->clue_count)
+        text_add(&text, ". %s: %s", clue->label, clue->text);
+    text_add(&text, ". Fix: %s.", finding_fix(finding));
+    const SurveyFile *about = NULL;
+    EACH (file, gate->survey->files, gate->survey->count)
+        if ((!about && file->code.count) || strstr(text_string(&text), file->path))
+            about = file;
+    json_t *result =
+        must(json_pack("{ss ss so}", "ruleId", finding->cause->id, "level",
+                       levels[finding->severity], "message", message_of(text_string(&text))));
+    if (about)
+        json_object_set_new(result, "locations", location_of(about));
+    text_free(&text);
+    return result;
+}
+
+void gate_render_sarif(const Gate *gate, FILE *out)
+{
+    json_t *rules = json_array();
+    json_t *results = json_array();
+    json_t *notifications = json_array();
+    EACH (cause, causes, cause_count)
+        if (findings_have(&gate->findings, cause->id))
+            json_array_append_new(rules, json_pack("{ss s{ss} s{ss} s{ss}}", "id", cause->id,
+                                                   "shortDescription", "text", cause->summary,
+                                                   "fullDescription", "text", cause->explanation,
+                                                   "help", "text", cause->fix));
+    EACH (finding, gate->findings.items, gate->findings.count)
+        json_array_append_new(results, result_of(gate, finding));
+    EACH (file, gate->survey->files, gate->survey->count)
+        if (file->code.damage[0])
+            json_array_append_new(notifications, json_pack("{ss so so}", "level", "error",
+                                                           "message", message_of(file->code.damage),
+                                                           "locations", location_of(file)));
+    json_t *document =
+        must(json_pack("{ss ss s[{s{s{ss ss so}} s[{sb so}] so}]}", "$schema",
+                       "https://json.schemastore.org/sarif-2.1.0.json", "version", "2.1.0", "runs",
+                       "tool", "driver", "name", "gpuguard", "version", GPUGUARD_VERSION, "rules",
+                       rules, "invocations", "executionSuccessful", !gate->survey->failed,
+                       "toolExecutionNotifications", notifications, "results", results));
+    json_print(document, out);
+    json_decref(document);
+}
