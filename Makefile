@@ -31,9 +31,12 @@ $(BUILD)/obj/%.o: %.S
 	@mkdir -p $(@D)
 	$(COMPILE) -c $< -o $@
 
-# Bound at load, because the probe's intermediate must not enter the dynamic loader.
+# Binding every call at load would nearly double the loader's work in each process. Only the
+# probe's intermediate and the signal handler, which must not enter the loader, have theirs bound.
+$(call objects,guard/spawn.c shim/crash_handler.c): BASE += -fno-plt
+
 $(BUILD)/libgpuguard.so: $(SHIM) $(GUARD) $(CORE) shim/exports.map
-	$(LINK_SHARED) -Wl,-z,now,-z,nodelete,-e,probe_start,--version-script=shim/exports.map \
+	$(LINK_SHARED) -Wl,-O1,-z,lazy,-z,nodelete,-e,probe_start,--version-script=shim/exports.map \
 		$(filter %.o,$^) -ldl -pthread -o $@
 
 $(BUILD)/gpuguard: $(ANALYZER) $(GUARD) $(CORE)
@@ -43,5 +46,6 @@ clean:
 	rm -rf $(BUILD)
 
 include analyzer/replay/sim.mk
+include packaging/packaging.mk
 include tests/tests.mk
 -include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

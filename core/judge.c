@@ -86,6 +86,7 @@ Judgement judge(const Code *code, const Gpu *gpu, const Driver *driver)
 {
     Judgement fitting = {0};
     Judgement lacking = {0};
+    Judgement native = {0};
     if (code->damage[0])
         fitting =
             (Judgement){.verdict = VERDICT_UNKNOWN, .reason = REASON_UNREAD_CODE, .unknown = 1};
@@ -101,7 +102,12 @@ Judgement judge(const Code *code, const Gpu *gpu, const Driver *driver)
             one.running = set->containers;
         Judgement *total = one.reason == REASON_NO_TARGET ? &lacking : &fitting;
         *total = judgement_join(*total, one);
+        if (one.verdict == VERDICT_NATIVE)
+            native = judgement_join(native, one);
     }
     const Judgement all = judgement_join(fitting, lacking);
-    return lacking.refused && covers_by_alternatives(code, gpu->vendor, &all) ? fitting : all;
+    if (!lacking.refused || !covers_by_alternatives(code, gpu->vendor, &all))
+        return all;
+    /* Such a library has PTX only to fall back on. */
+    return fitting.verdict == VERDICT_JIT && native.running > fitting.running / 2 ? native : fitting;
 }

@@ -96,9 +96,9 @@ static bool scan_elf(const Source *source, Code *code)
                      "the ELF header or section table is cut short or malformed");
         return true;
     }
-    if (elf.header.e_machine == EM_CUDA)
+    if (elf.header.e_machine == MACHINE_CUDA)
         cubin_scan(&elf, code);
-    else if (elf.header.e_machine == EM_AMDGPU)
+    else if (elf.header.e_machine == MACHINE_AMDGPU)
         code_object_scan(&elf, code);
     else if (!elf.count)
         code_damaged(code, 0, "the ELF file has no section table");

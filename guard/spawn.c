@@ -18,7 +18,7 @@
 
 /* Sanitizers intercept `clone` and take it for a fork. */
 extern int raw_clone(int (*run)(void *), void *stack, int flags, void *argument,
-                     ...) __asm__("__clone");
+                     ...) __asm__("__clone") __attribute__((weak));
 
 enum { STACK_SIZE = 64 << 10, SIGNAL_STOP = SIGUSR1, KILL_WAIT_MS = 1000 };
 

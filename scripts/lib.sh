@@ -51,22 +51,26 @@ need_sysroots() {
     need_stack sysroot-aarch64 --no-deps sysroot_linux-aarch64=2.17 kernel-headers_linux-aarch64=4.18
 }
 
+need_programs() {
+    need_stack llama --no-deps 'llama.cpp=7880=cuda129*'
+    need_stack gnu 'libstdcxx>=14' 'libgomp>=14'
+    need_stack ollama --no-deps 'ollama=0.17.0=cuda_130*'
+    need_stack cuobjdump --no-deps cuda-cuobjdump=13.2
+}
+
 need_stacks() {
     local version
     # npm may have come with a Node.js from elsewhere, whose package conflicts with Debian's.
     command -v npm >/dev/null || need_packages nodejs npm
     need_packages "${REAL_PACKAGES[@]}"
-    need_stack llama --no-deps 'llama.cpp=7880=cuda129*'
-    need_stack gnu 'libstdcxx>=14' 'libgomp>=14'
-    need_stack ollama --no-deps 'ollama=0.17.0=cuda_130*'
     need_stack driver575 --no-deps cuda-compat-impl=575.57.08
     need_stack cudart11.8 --no-deps cudatoolkit=11.8.0
     for version in 12.0 12.8 13.2; do
         need_stack "cudart$version" --no-deps cuda-cudart{,-static,-dev}_linux-64="$version"
     done
     need_stack hip6.3 hip-runtime-amd=6.3.3
-    need_stack cuobjdump --no-deps cuda-cuobjdump=13.2
     need_stack tools --no-deps cuda-nvrtc=13.0 cuda-driver-dev_linux-64=13.0
+    need_programs
     need_sysroots
     [[ -e $STACKS/sarif/package ]] || {
         mkdir -p "$STACKS/sarif"

@@ -6,7 +6,10 @@
 #include <execinfo.h>
 #include <stdatomic.h>
 
-enum { BACKTRACES_MAX = 3 };
+#pragma weak backtrace
+
+/* Each one costs the host the two descriptors of a pipe that libunwind never closes. */
+enum { BACKTRACES_MAX = 1 };
 
 static void *unwinder_library;
 

@@ -7,5 +7,5 @@
 void crash_arm(void);
 /* Counts the module that starts here as a GPU library. */
 void crash_watch_module(uintptr_t start);
-/* Adds this thread's backtrace to an event, the first few times. Waits for the dynamic loader. */
+/* Adds this thread's backtrace to an event, the first time. Waits for the dynamic loader. */
 void crash_add_backtrace(Text *event);

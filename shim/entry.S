@@ -6,14 +6,25 @@
  *
  * probe_start runs when the dynamic loader is given this library as a program. */
     .text
-    .globl dlsym, probe_start
+    .globl direct_dlsym, probe_start
     .hidden probe_start, lookup_next, lookup_route, probe_main
-    .type dlsym, %function
+    .type direct_dlsym, %function
     .type probe_start, %function
 
-#if defined(__x86_64__)
+/* Only under non-default versions, which musl's loader does not see: a musl program keeps its own. */
+#define EXPORT_AS(tag, version) \
+    .globl direct_dlsym_##tag; \
+    .type direct_dlsym_##tag, %function; \
+    .set direct_dlsym_##tag, direct_dlsym; \
+    .symver direct_dlsym_##tag, dlsym@version
 
-dlsym:
+    EXPORT_AS(unversioned, GPUGUARD_1)
+    EXPORT_AS(new, GLIBC_2.34)
+
+#if defined(__x86_64__)
+    EXPORT_AS(old, GLIBC_2.2.5)
+
+direct_dlsym:
     .cfi_startproc
     endbr64
     mov lookup_next(%rip), %rax
@@ -27,6 +38,8 @@ dlsym:
     cmp $0x6968, %edx /* "hi" */
     je 1f
     cmp $0x7368, %edx /* "hs" */
+    je 1f
+    cmp $0x6c64, %edx /* "dl" */
     je 1f
     cmp $0x766e, %edx /* "nv" */
     je 1f
@@ -48,7 +61,7 @@ dlsym:
     jmp *%rdx
 4:  ret
     .cfi_endproc
-    .size dlsym, . - dlsym
+    .size direct_dlsym, . - direct_dlsym
 
 probe_start:
     .cfi_startproc
@@ -60,8 +73,9 @@ probe_start:
     .cfi_endproc
 
 #elif defined(__aarch64__)
+    EXPORT_AS(old, GLIBC_2.17)
 
-dlsym:
+direct_dlsym:
     .cfi_startproc
     hint 34 /* bti c */
     adrp x16, lookup_next
@@ -71,6 +85,8 @@ dlsym:
     cmp w2, 'c'
     b.eq 1f
     cmp w2, 'h'
+    b.eq 1f
+    cmp w2, 'd'
     b.eq 1f
     cmp w2, 'n'
     b.eq 1f
@@ -94,7 +110,7 @@ dlsym:
     br x16
 3:  ret
     .cfi_endproc
-    .size dlsym, . - dlsym
+    .size direct_dlsym, . - direct_dlsym
 
 probe_start:
     .cfi_startproc

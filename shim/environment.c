@@ -86,9 +86,12 @@ static void retain(void *memory)
     }
 }
 
+/* What pthread_atfork calls. Named here so that it can be weak: musl lacks it. */
+extern int register_atfork(void (*prepare)(void), void (*parent)(void), void (*child)(void), void *module) __asm__("__register_atfork") __attribute__((weak));
+
 static void watch_forks(void)
 {
-    pthread_atfork(NULL, NULL, environment_pop);
+    register_atfork(NULL, NULL, environment_pop, NULL);
 }
 
 bool environment_push(const char *assignment)

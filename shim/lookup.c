@@ -24,13 +24,25 @@ EXPORT const char *asan_default_options(void)
     return "verify_asan_link_order=0";
 }
 
-/* libc's dlsym is asked for the next one, so that later preloads that hook it still run. */
+/* Weak, like the few other calls that musl lacks, so that a musl program still starts. */
+#pragma weak dlvsym
+
+extern Dlsym direct_dlsym;
+
+static Dlsym *libc_dlsym(void)
+{
+    static Dlsym *_Atomic libc;
+    if (!libc)
+        libc = dlvsym(RTLD_NEXT, "dlsym", DLSYM_VERSION);
+    return libc;
+}
+
+/* Later preloads that hook dlsym still run for the host's lookups. They are not asked for the
+ * function behind a hook: they may answer with a name that is bound to that very hook. */
 static Dlsym *next_dlsym(void)
 {
-    if (!lookup_next) {
-        Dlsym *libc = dlvsym(RTLD_NEXT, "dlsym", DLSYM_VERSION);
-        lookup_next = libc(RTLD_NEXT, "dlsym");
-    }
+    if (!lookup_next)
+        lookup_next = libc_dlsym()(RTLD_NEXT, "dlsym");
     return lookup_next;
 }
 
@@ -38,16 +50,16 @@ static Dlsym *next_dlsym(void)
 static void *find_in(const char *module, const char *name)
 {
     void *handle = module[0] ? dlopen(module, RTLD_LAZY | RTLD_NOLOAD) : NULL;
-    void *found = handle ? next_dlsym()(handle, name) : NULL;
+    void *found = handle ? libc_dlsym()(handle, name) : NULL;
     if (handle)
         dlclose(handle);
     return found;
 }
 
 /* The global scope from `handle` on, and then the local scope of a plugin. */
-static void *find_for(void *handle, const char *name, const void *caller)
+static void *find_for(Dlsym *global, void *handle, const char *name, const void *caller)
 {
-    void *found = next_dlsym()(handle, name);
+    void *found = global(handle, name);
     Module module;
     return found || !module_at(caller, &module) ? found : find_in(module.name, name);
 }
@@ -61,6 +73,8 @@ static bool shares_our_next(const char *name, const void *caller)
     if (!module_at(caller, &from) || !module_at(&lookup_next, &shim) ||
         from.position > shim.position)
         return false;
+    if (from.position + 1 >= shim.position)
+        return from.position < shim.position;
     Modules modules = modules_list();
     bool shares = modules.count > shim.position;
     for (size_t i = from.position + 1; shares && i < shim.position; i++) {
@@ -75,13 +89,16 @@ Route lookup_route(void *handle, const char *name, const void *caller)
 {
     const Route untouched = {NULL, next_dlsym()};
     const Hook hook = hook_find(name);
+    /* An earlier preload that hooks dlsym too would otherwise pass over ours. */
+    if (handle == RTLD_NEXT && name[0] == 'd' && name[1] == 'l' && name[2] == 's' && string_equal(name, "dlsym") && shares_our_next(name, caller))
+        return (Route){direct_dlsym, NULL};
     if (hook == HOOK_COUNT || module_is_shim(caller) || !host_is_watched())
         return untouched;
 
     const Intrusion intrusion = host_enter();
     void *real = NULL;
     if (handle == RTLD_DEFAULT)
-        real = find_for(handle, name, caller);
+        real = find_for(untouched.jump, handle, name, caller);
     else if (handle != RTLD_NEXT || shares_our_next(name, caller))
         real = untouched.jump(handle, name);
     if (real && name[0] == 'c')
@@ -126,7 +143,7 @@ void *lookup_real(Hook hook, const void *caller)
         return known[hook].real;
 
     const Intrusion intrusion = host_enter();
-    void *real = find_for(RTLD_NEXT, hook_name(hook), caller);
+    void *real = find_for(libc_dlsym(), RTLD_NEXT, hook_name(hook), caller);
     if (!real)
         real = find_anywhere(hook_name(hook));
     (void)dlerror();

@@ -101,3 +101,11 @@ probes() {
 causes() {
     findings "$@" | tr ' ' '\n' | cut -d: -f1 | grep -vx cpu-fallback | xargs
 }
+
+# unchanged COMMAND...: its output, errors and exit status are the same under the shim.
+unchanged() {
+    run --separate-stderr env LD_PRELOAD="${PRELOAD:-}" "$@"
+    local bare="$status|$output|$stderr"
+    guarded "$@"
+    same "$status|$output|$stderr" "$bare"
+}

@@ -2,7 +2,7 @@
 
 T := $(BUILD)/tests
 LINK_DRIVER := $(SIM)/libcuda.so.1
-TEST_PROGRAMS := $(addprefix $(T)/,host host-direct host-plugin.so loader unit)
+TEST_PROGRAMS := $(addprefix $(T)/,host host-direct host-plugin.so loader unit manners second.so)
 
 .PHONY: test test-programs examples test-gpu
 test:
@@ -31,8 +31,9 @@ $(T)/host-plugin.so: $(BUILD)/obj/tests/programs/host-direct.o $(CORE) $(LINK_DR
 
 # The unit tests get their own copy of the code, under the sanitizers.
 SANITIZE := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
-UNIT_SOURCES := $(wildcard tests/unit/*.c core/*.c core/*/*.c) analyzer/replay/description.c \
-	$(NVIDIA)/visibility.c $(NVIDIA)/images.c
+UNDER_TEST := $(patsubst $(BUILD)/obj/%.o,%.c,$(filter-out %/main.o,$(ANALYZER)) $(GUARD) $(CORE)) \
+	tests/fuzz/targets.c
+UNIT_SOURCES := $(wildcard tests/unit/*.c) $(UNDER_TEST) $(NVIDIA)/visibility.c $(NVIDIA)/images.c
 
 $(BUILD)/obj/sanitized/%.o: %.c
 	@mkdir -p $(@D)
@@ -40,7 +41,23 @@ $(BUILD)/obj/sanitized/%.o: %.c
 
 $(T)/unit: $(UNIT_SOURCES:%.c=$(BUILD)/obj/sanitized/%.o)
 	@mkdir -p $(@D)
-	$(LINK) $(SANITIZE) $^ -ldl -pthread -o $@
+	$(LINK) $(SANITIZE) $^ $(ANALYZER_LIBS) -o $@
+
+$(BUILD)/obj/fuzz/%.o: %.c
+	@mkdir -p $(@D)
+	clang $(BASE) -g -MMD -MP $(SANITIZE) -fsanitize=fuzzer-no-link -c $< -o $@
+
+$(T)/fuzz: $(patsubst %.c,$(BUILD)/obj/fuzz/%.o,$(UNDER_TEST) tests/fuzz/main.c)
+	@mkdir -p $(@D)
+	clang $(SANITIZE) -fsanitize=fuzzer $^ $(ANALYZER_LIBS) -o $@
+
+$(T)/second.so: $(BUILD)/obj/tests/programs/second.o
+	@mkdir -p $(@D)
+	$(LINK) -shared $^ -ldl -o $@
+
+$(T)/micro: $(BUILD)/obj/tests/bench/micro.o
+	@mkdir -p $(@D)
+	$(LINK) $^ -ldl -o $@
 
 # A folder for a machine with a real NVIDIA GPU; docs/testing.md says what it checks.
 test-gpu: all

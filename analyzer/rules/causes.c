@@ -82,7 +82,7 @@ const Cause causes[] = {
      "start workers with exec (in Python, the spawn start method), or touch the GPU only after "
      "forking"},
     {"driver-lacks-gpu", SEVERITY_ERROR, rule_driver_lacks_gpu,
-     "this NVIDIA driver does not support this GPU",
+     "this driver or ROCm version does not support this GPU",
      "The driver is older than the GPU, or has dropped it: 470 is the last for Kepler, and 580 for "
      "Maxwell, Pascal and Volta. No build can run on such a pair.",
      "use a driver branch that supports the GPU"},

@@ -91,9 +91,9 @@ static const char *amd_cause(const Process *process)
         return "device-access-denied";
     if (field_number(process->rocm, "gpus") && process_mask_variable(process, VENDOR_AMD))
         return "visible-devices-mask";
-    return process->stacks[VENDOR_AMD].init == INIT_FAILED && field_number(process->rocm, "gpus")
-               ? "gpu-init-failed"
-               : "no-gpu-found";
+    if (!field_number(process->rocm, "gpus"))
+        return "no-gpu-found";
+    return process->stacks[VENDOR_AMD].init == INIT_FAILED ? "gpu-init-failed" : "driver-lacks-gpu";
 }
 
 static bool asks_for_no_gpu(const char *mask)

@@ -273,6 +273,12 @@ static void step_repeat(const char *times)
             cu.cuModuleUnload(module);
 }
 
+static void step_wait(const char *path)
+{
+    for (int waited = 0; waited < 30000 && !file_exists(path); waited++)
+        usleep(1000);
+}
+
 static void step_raise(const char *signal)
 {
     raise((int)strtol(signal, NULL, 10));
@@ -367,7 +373,7 @@ EXPORT int main(int argc, char **argv)
                  STEP(load),     STEP(alloc), STEP(env),   STEP(set),     STEP(shell),
                  STEP(fork),     STEP(raise), STEP(close), STEP(lookup),  STEP(sigchld),
                  STEP(children), STEP(race),  STEP(nvrtc), STEP(handler), STEP(fault),
-                 STEP(call),     STEP(repeat)};
+                 STEP(call),     STEP(repeat), STEP(wait)};
     for (int i = 1; i < argc; i++) {
         const size_t length = strcspn(argv[i], "=");
         size_t step = 0;

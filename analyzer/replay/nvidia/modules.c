@@ -2,9 +2,8 @@
  * A module is loaded at once. A library waits for its first use on a GPU, unless loading is EAGER.
  */
 #include "analyzer/replay/nvidia/driver.h"
-#include "core/source.h"
+#include "core/elf.h"
 
-#include <elf.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -163,7 +162,7 @@ CuResult cuLinkComplete(CuLinkState state, void **cubin, size_t *size)
     state->cubin = (Elf64_Ehdr){
         .e_ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, ELFDATA2LSB, EV_CURRENT, 0x33,
                     7},
-        .e_machine = EM_CUDA,
+        .e_machine = MACHINE_CUDA,
         .e_flags = (uint32_t)strtoul(sim_current()->gpu.target + strlen("sm_"), NULL, 10)};
     *cubin = &state->cubin;
     *size = sizeof state->cubin;
