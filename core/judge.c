@@ -109,5 +109,6 @@ Judgement judge(const Code *code, const Gpu *gpu, const Driver *driver)
     if (!lacking.refused || !covers_by_alternatives(code, gpu->vendor, &all))
         return all;
     /* Such a library has PTX only to fall back on. */
-    return fitting.verdict == VERDICT_JIT && native.running > fitting.running / 2 ? native : fitting;
+    return fitting.verdict == VERDICT_JIT && native.running > fitting.running / 2 ? native
+                                                                                  : fitting;
 }

@@ -13,7 +13,8 @@ bool listing_is_valid(const Listing *listing, size_t size)
 {
     const Machine *machine = &listing->machine;
     if (size < listing_size(0) || machine->count > GPU_MAX ||
-        size != listing_size(machine->count) || !TERMINATED(machine->driver.version) || !is_bool(&machine->driver.is_stub))
+        size != listing_size(machine->count) || !TERMINATED(machine->driver.version) ||
+        !is_bool(&machine->driver.is_stub))
         return false;
     EACH (gpu, machine->gpus, machine->count)
         if ((unsigned)gpu->vendor >= VENDOR_COUNT || !TERMINATED(gpu->uuid) ||

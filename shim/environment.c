@@ -87,7 +87,8 @@ static void retain(void *memory)
 }
 
 /* What pthread_atfork calls. Named here so that it can be weak: musl lacks it. */
-extern int register_atfork(void (*prepare)(void), void (*parent)(void), void (*child)(void), void *module) __asm__("__register_atfork") __attribute__((weak));
+extern int register_atfork(void (*prepare)(void), void (*parent)(void), void (*child)(void),
+                           void *module) __asm__("__register_atfork") __attribute__((weak));
 
 static void watch_forks(void)
 {

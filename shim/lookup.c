@@ -90,7 +90,8 @@ Route lookup_route(void *handle, const char *name, const void *caller)
     const Route untouched = {NULL, next_dlsym()};
     const Hook hook = hook_find(name);
     /* An earlier preload that hooks dlsym too would otherwise pass over ours. */
-    if (handle == RTLD_NEXT && name[0] == 'd' && name[1] == 'l' && name[2] == 's' && string_equal(name, "dlsym") && shares_our_next(name, caller))
+    if (handle == RTLD_NEXT && name[0] == 'd' && name[1] == 'l' && name[2] == 's' &&
+        string_equal(name, "dlsym") && shares_our_next(name, caller))
         return (Route){direct_dlsym, NULL};
     if (hook == HOOK_COUNT || module_is_shim(caller) || !host_is_watched())
         return untouched;

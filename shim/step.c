@@ -120,7 +120,8 @@ int step_end(Step *step, int result)
     Text event = call_leave(&step->call, result);
     if (result && !step->entered)
         enter(step);
-    if (step->own && step->gpu && (result >= CU_INVALID_IMAGE || error_refuses_code(step->gpu->vendor, result)))
+    if (step->own && step->gpu &&
+        (result >= CU_INVALID_IMAGE || error_refuses_code(step->gpu->vendor, result)))
         crash_add_backtrace(&event);
     if (step->entered)
         event_write(&event);

@@ -188,7 +188,8 @@ static void examine_machine(LiveMachine *live, const Recorder *recorder)
             &exam, "no-gpu-found", CONFIDENCE_CONFIRMED,
             string_new("no NVIDIA or AMD GPU is on the PCI bus, and no driver is installed"));
     exam.vendor = VENDOR_AMD;
-    /* Whatever HIP is installed need not be the one that a program brings, so only the kernel is asked. */
+    /* Whatever HIP is installed need not be the one that a program brings, so only the kernel is
+     * asked. */
     if (amd)
         record_stack(&exam, &(Program){0}, NULL);
 }

@@ -7,7 +7,8 @@
 
 enum { ROUNDS = 30, CALLS = 100000 };
 
-typedef int Launch(void *function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, void *, void **, void **);
+typedef int Launch(void *function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
+                   unsigned, void *, void **, void **);
 
 static double now_ns(void)
 {
@@ -19,7 +20,8 @@ static double now_ns(void)
 /* The way of cudart: every call through cuGetProcAddress, and a kernel from a library. */
 static Launch *prepare_launch(const char *path, void **kernel)
 {
-    int (*find)(const char *, void *, int, unsigned long) = dlsym(dlopen("libcuda.so.1", RTLD_NOW), "cuGetProcAddress");
+    int (*find)(const char *, void *, int, unsigned long) =
+        dlsym(dlopen("libcuda.so.1", RTLD_NOW), "cuGetProcAddress");
     int (*init)(unsigned) = NULL;
     int (*retain)(void **, int) = NULL;
     int (*set_current)(void *) = NULL;
@@ -28,9 +30,11 @@ static Launch *prepare_launch(const char *path, void **kernel)
     Launch *launch = NULL;
     void *handle = NULL;
     if (find("cuInit", &init, 12000, 0) || find("cuDevicePrimaryCtxRetain", &retain, 12000, 0) ||
-        find("cuCtxSetCurrent", &set_current, 12000, 0) || find("cuLibraryLoadFromFile", &load, 12000, 0) ||
-        find("cuLibraryGetKernel", &get_kernel, 12000, 0) || find("cuLaunchKernel", &launch, 12000, 0) || init(0) ||
-        retain(&handle, 0) || set_current(handle) || load(&handle, path, NULL, NULL, 0, NULL, NULL, 0) ||
+        find("cuCtxSetCurrent", &set_current, 12000, 0) ||
+        find("cuLibraryLoadFromFile", &load, 12000, 0) ||
+        find("cuLibraryGetKernel", &get_kernel, 12000, 0) ||
+        find("cuLaunchKernel", &launch, 12000, 0) || init(0) || retain(&handle, 0) ||
+        set_current(handle) || load(&handle, path, NULL, NULL, 0, NULL, NULL, 0) ||
         get_kernel(kernel, handle, "gg_bump"))
         return NULL;
     return launch;
@@ -47,7 +51,8 @@ int main(int argc, char **argv)
     for (int round = 0; round < ROUNDS; round++) {
         const double began = now_ns();
         for (int call = 0; call < CALLS; call++)
-            if (launch ? launch(kernel, 1, 1, 1, 1, 1, 1, 0, NULL, NULL, NULL) != 0 : !dlsym(libm, "cbrt"))
+            if (launch ? launch(kernel, 1, 1, 1, 1, 1, 1, 0, NULL, NULL, NULL) != 0
+                       : !dlsym(libm, "cbrt"))
                 return 1;
         const double each = (now_ns() - began) / CALLS;
         best = each < best ? each : best;

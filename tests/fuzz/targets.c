@@ -24,7 +24,8 @@ static char *as_string(const uint8_t *data, size_t size)
 /* ELF, fatbins, cubins, PTX and offload bundles. */
 static const char *fuzz_code(const uint8_t *data, size_t size)
 {
-    static const Gpu gpus[] = {{.vendor = VENDOR_NVIDIA, .target = "sm_86"}, {.vendor = VENDOR_AMD, .target = "gfx1100"}};
+    static const Gpu gpus[] = {{.vendor = VENDOR_NVIDIA, .target = "sm_86"},
+                               {.vendor = VENDOR_AMD, .target = "gfx1100"}};
     const Source source = source_of_memory(size ? data : (const uint8_t *)"", size);
     Code code = {0};
     Code prelink = {0};
@@ -66,7 +67,8 @@ static const char *fuzz_topology(const uint8_t *data, size_t size)
     char *text = as_string(data, size);
     NodeProperties properties;
     const bool accepted = topology_parse(text, &properties);
-    const char *broken = accepted && !string_ends(text, "\n") ? "a cut topology file is refused" : NULL;
+    const char *broken =
+        accepted && !string_ends(text, "\n") ? "a cut topology file is refused" : NULL;
     Rocblas rocblas = {0};
     rocblas_add_file(&rocblas, text);
     rocblas_coverage(&rocblas, &(Gpu){.vendor = VENDOR_AMD, .target = "gfx1035"});
@@ -82,7 +84,12 @@ static const char *fuzz_topology(const uint8_t *data, size_t size)
 /* The first byte says which GPUs to hide, and the rest is the user's ROCR_VISIBLE_DEVICES. */
 static const char *fuzz_mask(const uint8_t *data, size_t size)
 {
-    static const Machine all = {.count = 5, .gpus = {{.uuid = "GPU-aa00"}, {.uuid = "GPU-ab00"}, {.uuid = ""}, {.uuid = "GPU-0c00"}, {.uuid = ""}}};
+    static const Machine all = {.count = 5,
+                                .gpus = {{.uuid = "GPU-aa00"},
+                                         {.uuid = "GPU-ab00"},
+                                         {.uuid = ""},
+                                         {.uuid = "GPU-0c00"},
+                                         {.uuid = ""}}};
     static Mask mask;
     char *list = as_string(data + (size > 0), size - (size > 0));
     const Order before = rocr_select(&all, list);
@@ -122,13 +129,16 @@ static const char *fuzz_cache(const uint8_t *data, size_t size)
     text_append(&file, raw.memory, size);
     const Source sealed = source_of_memory(file.data, file.length);
     const size_t got = cache_decode(&sealed, KEY, &listing, sizeof listing);
-    const char *broken = got != (size <= sizeof listing ? size : 0) ? "a whole entry is read back whole" : NULL;
+    const char *broken =
+        got != (size <= sizeof listing ? size : 0) ? "a whole entry is read back whole" : NULL;
     Text words = {0};
     EACH (gpu, listing.machine.gpus, listing_is_valid(&listing, got) ? listing.machine.count : 0)
         gpu_title(gpu, &words);
     if (size && !broken) {
         file.data[file.length - 1 - data[0] % size] ^= 1;
-        broken = cache_decode(&sealed, KEY, &listing, sizeof listing) ? "a damaged entry is not believed" : NULL;
+        broken = cache_decode(&sealed, KEY, &listing, sizeof listing)
+                     ? "a damaged entry is not believed"
+                     : NULL;
     }
     text_free(&words);
     text_free(&file);
@@ -157,7 +167,7 @@ static const char *check_outputs(const Diagnosis *diagnosis, const Timeline *tim
     const size_t page = size;
     page_diagnosis(diagnosis, timeline, out);
     fclose(out);
-    const char *broken = strpbrk(output, "\033\r\a") ? "no output holds a control character"
+    const char *broken = strpbrk(output, "\033\r\a")        ? "no output holds a control character"
                          : strstr(output + page, "<script") ? "the page holds no script"
                                                             : NULL;
     free(output);
@@ -191,8 +201,10 @@ static const char *fuzz_input(const uint8_t *data, size_t size)
 
 const FuzzTarget *fuzz_target(const char *name)
 {
-    static const FuzzTarget targets[] = {{"code", fuzz_code}, {"topology", fuzz_topology}, {"mask", fuzz_mask}, {"cache", fuzz_cache},
-                                         {"log", fuzz_input}, {"trace", fuzz_input},       {"report", fuzz_input}};
+    static const FuzzTarget targets[] = {{"code", fuzz_code},   {"topology", fuzz_topology},
+                                         {"mask", fuzz_mask},   {"cache", fuzz_cache},
+                                         {"log", fuzz_input},   {"trace", fuzz_input},
+                                         {"report", fuzz_input}};
     EACH (target, targets, COUNT(targets))
         if (string_equal(target->name, name))
             return target;

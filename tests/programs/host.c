@@ -369,10 +369,10 @@ EXPORT int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(const char *value);
-    } steps[] = {STEP(route),    STEP(open),  STEP(file),  STEP(init),    STEP(list),
-                 STEP(load),     STEP(alloc), STEP(env),   STEP(set),     STEP(shell),
-                 STEP(fork),     STEP(raise), STEP(close), STEP(lookup),  STEP(sigchld),
-                 STEP(children), STEP(race),  STEP(nvrtc), STEP(handler), STEP(fault),
+    } steps[] = {STEP(route),    STEP(open),   STEP(file),  STEP(init),    STEP(list),
+                 STEP(load),     STEP(alloc),  STEP(env),   STEP(set),     STEP(shell),
+                 STEP(fork),     STEP(raise),  STEP(close), STEP(lookup),  STEP(sigchld),
+                 STEP(children), STEP(race),   STEP(nvrtc), STEP(handler), STEP(fault),
                  STEP(call),     STEP(repeat), STEP(wait)};
     for (int i = 1; i < argc; i++) {
         const size_t length = strcspn(argv[i], "=");

@@ -38,7 +38,8 @@ static void look_up(void *handle, const char *name)
     const void *found = dlsym(handle, name);
     const int error = errno;
     const char *message = dlerror();
-    printf("%s: %s, errno %s, %s\n", name, found ? "found" : "missing", found && error != ENOLINK ? "changed" : "kept", message ? message : "no message");
+    printf("%s: %s, errno %s, %s\n", name, found ? "found" : "missing",
+           found && error != ENOLINK ? "changed" : "kept", message ? message : "no message");
 }
 
 static void poke_driver(void *driver)
@@ -50,13 +51,15 @@ static void poke_driver(void *driver)
     void *function = NULL;
     CuModule module = NULL;
     printf("same pointer: %d\n", init == dlsym(driver, "cuInit"));
-    printf("null: %d %d %d\n", get_version(NULL), get_address("cuInit", NULL, 12000, 0), get_address(NULL, &function, 12000, 0));
+    printf("null: %d %d %d\n", get_version(NULL), get_address("cuInit", NULL, 12000, 0),
+           get_address(NULL, &function, 12000, 0));
     printf("empty name: %d\n", get_address("", &function, 12000, 0));
     printf("newer call: %d\n", get_address("cuLibraryLoadData", &function, 12000, 0));
     printf("bad pointer: %d\n", load(&module, (const void *)16));
     errno = ENOLINK;
     const int result = init(0);
-    printf("init: %d, errno %s, %s\n", result, errno == ENOLINK ? "kept" : "changed", dlerror() ? "message" : "no message");
+    printf("init: %d, errno %s, %s\n", result, errno == ENOLINK ? "kept" : "changed",
+           dlerror() ? "message" : "no message");
     printf("null load: %d\n", load(NULL, NULL));
     print_folder("/proc/self/fd", true);
     print_folder("/proc/self/task", false);
@@ -64,8 +67,17 @@ static void poke_driver(void *driver)
 
 int main(int argc, char **argv)
 {
-    static const char *const names[] = {"cuInit", "cuGetProcAddress_v2", "hsa_init", "hipMalloc", "nvrtcCompileProgram", "cudnnCreate",
-                                        "cuserid", "hsearch", "dlsym", "c", ""};
+    static const char *const names[] = {"cuInit",
+                                        "cuGetProcAddress_v2",
+                                        "hsa_init",
+                                        "hipMalloc",
+                                        "nvrtcCompileProgram",
+                                        "cudnnCreate",
+                                        "cuserid",
+                                        "hsearch",
+                                        "dlsym",
+                                        "c",
+                                        ""};
     (void)argv;
     EACH (name, names, COUNT(names)) {
         look_up(RTLD_DEFAULT, *name);

@@ -25,7 +25,8 @@ static void mutate(uint8_t *bytes, size_t size)
         memset(bytes + at, 0xFF, smaller(8, size - at));
         break;
     default:
-        memmove(bytes + at, bytes + from, smaller(random_below(24), size - (at > from ? at : from)));
+        memmove(bytes + at, bytes + from,
+                smaller(random_below(24), size - (at > from ? at : from)));
     }
 }
 
@@ -59,7 +60,8 @@ TEST(mutated_code_keeps_its_properties)
         STRING_FORMAT(path, "tests/fixtures/%s", *folder);
         folder_list(path, &files);
         for (size_t i = 0; i < files.count; i++)
-            if (strchr(files.entries[i]->d_name, '.') && STRING_FORMAT(path, "%s/%s", *folder, files.entries[i]->d_name))
+            if (strchr(files.entries[i]->d_name, '.') &&
+                STRING_FORMAT(path, "%s/%s", *folder, files.entries[i]->d_name))
                 try_fixture("code", path, 300);
         folder_free(&files);
     }
@@ -67,9 +69,12 @@ TEST(mutated_code_keeps_its_properties)
 
 TEST(mutated_topologies_masks_and_cache_entries_keep_their_properties)
 {
-    static const char properties[] = "gfx_target_version 110000\nunique_id 18446744073709551615\ndomain 0\n";
-    static const char list[] = "\x05" "3, GPU-ab,0,4,2,1";
-    static const Listing listing = {.machine = {.count = 1, .gpus = {{.name = "A", .target = "sm_86"}}}};
+    static const char properties[] =
+        "gfx_target_version 110000\nunique_id 18446744073709551615\ndomain 0\n";
+    static const char list[] = "\x05"
+                               "3, GPU-ab,0,4,2,1";
+    static const Listing listing = {
+        .machine = {.count = 1, .gpus = {{.name = "A", .target = "sm_86"}}}};
     try_mutations("topology", properties, strlen(properties), 5000);
     try_mutations("mask", list, strlen(list), 20000);
     try_mutations("cache", &listing, listing_size(1), 5000);
