@@ -31,12 +31,13 @@ $(BUILD)/obj/%.o: %.S
 	@mkdir -p $(@D)
 	$(COMPILE) -c $< -o $@
 
-# Binding every call at load would nearly double the loader's work in each process. Only the
-# probe's intermediate and the signal handler, which must not enter the loader, have theirs bound.
-$(call objects,guard/spawn.c shim/crash_handler.c): BASE += -fno-plt
+# The signal handler may have too little stack for the loader, so its few calls are bound at load.
+$(call objects,shim/crash_handler.c): BASE += -fno-plt
 
+# Every process pays for what the loader does here: binding all calls at load would nearly double
+# it, and the start files serve only constructors, of which the shim has none.
 $(BUILD)/libgpuguard.so: $(SHIM) $(GUARD) $(CORE) shim/exports.map
-	$(LINK_SHARED) -Wl,-O1,-z,lazy,-z,nodelete,-e,probe_start,--version-script=shim/exports.map \
+	$(LINK_SHARED) -nostartfiles -Wl,-O1,-z,lazy,-z,nodelete,-e,probe_start,--version-script=shim/exports.map \
 		$(filter %.o,$^) -ldl -pthread -o $@
 
 $(BUILD)/gpuguard: $(ANALYZER) $(GUARD) $(CORE)

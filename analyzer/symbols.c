@@ -6,12 +6,11 @@
 #include <elfutils/libdwfl.h>
 #include <stdlib.h>
 
-#define LIBDW_CALLS(X)                                                                     \
-    X(dwfl_begin)                                                                          \
-    X(dwfl_report_elf)                                                                     \
-    X(dwfl_report_end)                                                                     \
-    X(dwfl_module_build_id) X(dwfl_module_addrname) X(dwfl_module_getsrc) X(dwfl_lineinfo) \
-        X(dwfl_standard_find_debuginfo)
+/* clang-format off */
+#define LIBDW_CALLS(X) \
+    X(dwfl_begin) X(dwfl_report_elf) X(dwfl_report_end) X(dwfl_module_build_id) \
+    X(dwfl_module_addrname) X(dwfl_module_getsrc) X(dwfl_lineinfo) X(dwfl_standard_find_debuginfo)
+/* clang-format on */
 LATE_LIBRARY(dw, "libdw.so.1", LIBDW_CALLS)
 
 /* Opening a module can take a tenth of a second, and a folder can hold any number of crashes. */

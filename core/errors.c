@@ -8,9 +8,9 @@
         VENDOR_NVIDIA, number, "cudaError" name, "CUDA_ERROR_" driver_name, message \
     }
 
-#define HIP(number, name, message)                         \
-    {                                                      \
-        VENDOR_AMD, number, "hipError" name, NULL, message \
+#define HIP(number, name, message)                       \
+    {                                                    \
+        VENDOR_AMD, number, "hipError" name, "", message \
     }
 
 const GpuError gpu_errors[] = {
@@ -18,13 +18,13 @@ const GpuError gpu_errors[] = {
     CUDA(2, "MemoryAllocation", "OUT_OF_MEMORY", "out of memory"),
     CUDA(3, "InitializationError", "NOT_INITIALIZED", "initialization error"),
     CUDA(34, "StubLibrary", "STUB_LIBRARY", "CUDA driver is a stub library"),
-    {VENDOR_NVIDIA, 35, "cudaErrorInsufficientDriver", NULL,
+    {VENDOR_NVIDIA, 35, "cudaErrorInsufficientDriver", "",
      "CUDA driver version is insufficient for CUDA runtime version"},
     CUDA(36, "CallRequiresNewerDriver", "CALL_REQUIRES_NEWER_DRIVER",
          "API call is not supported in the installed CUDA driver"),
     CUDA(46, "DevicesUnavailable", "DEVICE_UNAVAILABLE",
          "CUDA-capable device(s) is/are busy or unavailable"),
-    {VENDOR_NVIDIA, 98, "cudaErrorInvalidDeviceFunction", NULL, "invalid device function"},
+    {VENDOR_NVIDIA, 98, "cudaErrorInvalidDeviceFunction", "", "invalid device function"},
     CUDA(100, "NoDevice", "NO_DEVICE", "no CUDA-capable device is detected"),
     CUDA(101, "InvalidDevice", "INVALID_DEVICE", "invalid device ordinal"),
     CUDA(200, "InvalidKernelImage", "INVALID_IMAGE", "device kernel image is invalid"),
@@ -66,7 +66,7 @@ const GpuError gpu_errors[] = {
     HIP(303, "SharedObjectInitFailed", "shared object initialization failed"),
     HIP(700, "IllegalAddress", "an illegal memory access was encountered"),
     HIP(999, "Unknown", "unknown error"),
-    {VENDOR_AMD, HSA_OUT_OF_RESOURCES, "HSA_STATUS_ERROR_OUT_OF_RESOURCES", NULL,
+    {VENDOR_AMD, HSA_OUT_OF_RESOURCES, "HSA_STATUS_ERROR_OUT_OF_RESOURCES", "",
      "The runtime failed to allocate the necessary resources"},
 };
 const size_t gpu_error_count = COUNT(gpu_errors);

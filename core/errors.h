@@ -6,9 +6,10 @@
 typedef struct {
     Vendor vendor;
     int number;
-    const char *name;        /* the runtime's */
-    const char *driver_name; /* the driver API's, or NULL */
-    const char *message;
+    /* Pointers here would each cost a relocation in every process that has the shim. */
+    char name[48];        /* the runtime's */
+    char driver_name[56]; /* the driver API's, or empty */
+    char message[72];
 } GpuError;
 
 extern const GpuError gpu_errors[];

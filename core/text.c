@@ -32,11 +32,14 @@ void text_append(Text *text, const void *bytes, size_t length)
 
 void text_vadd(Text *text, const char *format, va_list arguments)
 {
+    char brief[256]; /* spares most texts the second pass */
     va_list copy;
     va_copy(copy, arguments);
-    const int length = vsnprintf(NULL, 0, format, copy);
+    const int length = vsnprintf(brief, sizeof brief, format, copy);
     va_end(copy);
-    if (length >= 0 && reserve(text, (size_t)length))
+    if (length >= 0 && (size_t)length < sizeof brief)
+        text_append(text, brief, (size_t)length);
+    else if (length >= 0 && reserve(text, (size_t)length))
         text->length +=
             (size_t)vsnprintf(text->data + text->length, (size_t)length + 1, format, arguments);
 }
@@ -142,21 +145,11 @@ void text_free(Text *text)
     *text = (Text){0};
 }
 
-bool string_starts(const char *string, const char *prefix)
-{
-    return strncmp(string, prefix, strlen(prefix)) == 0;
-}
-
 bool string_ends(const char *string, const char *suffix)
 {
     const size_t length = strlen(string);
     const size_t tail = strlen(suffix);
     return length >= tail && strcmp(string + length - tail, suffix) == 0;
-}
-
-bool string_equal(const char *a, const char *b)
-{
-    return a && b ? strcmp(a, b) == 0 : a == b;
 }
 
 int string_index(const char *string, const char *const *names, size_t count, int fallback)

@@ -4,6 +4,7 @@
 #include "core/base.h"
 
 #include <stdarg.h>
+#include <string.h>
 
 /* Starts as {0}. When memory runs out it stops growing and sets `failed`. */
 typedef struct {
@@ -27,9 +28,7 @@ void text_add_shell_word(Text *text, const char *string);
 const char *text_string(const Text *text);
 void text_free(Text *text);
 
-bool string_starts(const char *string, const char *prefix);
 bool string_ends(const char *string, const char *suffix);
-bool string_equal(const char *a, const char *b);
 /* The position of `string` among `names`, or `fallback`. */
 int string_index(const char *string, const char *const *names, size_t count, int fallback);
 /* Copies as much as fits, and always terminates. */
@@ -44,3 +43,14 @@ int string_number(const char **cursor);
 const char *path_name(const char *path);
 /* "libamdhip64.so.6.3.42134-9a63ab0" gives "6.3.42134"; a name with one number or none gives "". */
 void path_version(const char *path, char *version, size_t size);
+
+/* These two are inline, and settle most cases on the first byte: reading a log is made of them. */
+static inline bool string_starts(const char *string, const char *prefix)
+{
+    return !*prefix || (*string == *prefix && strncmp(string, prefix, strlen(prefix)) == 0);
+}
+
+static inline bool string_equal(const char *a, const char *b)
+{
+    return a && b ? *a == *b && strcmp(a, b) == 0 : a == b;
+}

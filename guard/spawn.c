@@ -1,5 +1,7 @@
 /* `intermediate` and `start_program` run in the host's memory, on the calling thread's TLS, while
- * that thread goes on. So they make raw system calls only, and nothing here relies on errno. */
+ * that thread goes on. So they make raw system calls only, and nothing here relies on errno.
+ * They must not enter the loader either: helper_start has bound `syscall` and `raw_clone` by then.
+ */
 #include "guard/spawn.h"
 
 #include "guard/process.h"

@@ -54,12 +54,11 @@ static bool explain_error(const char *word)
         if (number >= 0 && !*end
                 ? error->number != number
                 : strcasecmp(word, error->name) != 0 &&
-                      (!error->driver_name || strcasecmp(word, error->driver_name) != 0))
+                      (!error->driver_name[0] || strcasecmp(word, error->driver_name) != 0))
             continue;
         printf("%s%s error %d: %s%s%s\n  \"%s\"\n", known ? "\n" : "",
                error->vendor == VENDOR_AMD ? "HIP" : "CUDA", error->number, error->name,
-               error->driver_name ? ", " : "", error->driver_name ? error->driver_name : "",
-               error->message);
+               error->driver_name[0] ? ", " : "", error->driver_name, error->message);
         const Suspects suspects = error_suspects(&(Process){0}, error->vendor, error->number);
         EACH (id, suspects.causes, COUNT(suspects.causes))
             if (*id)

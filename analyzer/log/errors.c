@@ -51,8 +51,8 @@ void log_named_error(Log *log, const Line *line, size_t error, bool by_name)
     if (by_name) {
         const char *end =
             line->text + line->at +
-            strlen(line->lower[line->at + 4] == '_' && known->driver_name ? known->driver_name
-                                                                          : known->name);
+            strlen(line->lower[line->at + 4] == '_' && known->driver_name[0] ? known->driver_name
+                                                                             : known->name);
         if (!isalpha((unsigned char)*end) && *end != '_')
             note_error(log, line, (int)known->vendor, known->number);
         return;
@@ -74,8 +74,6 @@ void log_named_error(Log *log, const Line *line, size_t error, bool by_name)
  * "code=209" */
 static void read_number(Log *log, const Line *line)
 {
-    if (!speaks_of_cuda(line) && !speaks_of_amd(line))
-        return;
     static const char *const words[] = {"error",    "err",  "failure", "failed",
                                         "returned", "code", "status"};
     EACH (word, words, COUNT(words))
@@ -85,6 +83,8 @@ static void read_number(Log *log, const Line *line)
             const size_t gap = strspn(at, " :=(#");
             const char *end = at + gap;
             const int number = gap && gap < 4 && !of_process ? string_number(&end) : -1;
+            if (number < 0)
+                continue;
             const int vendor = vendor_of(line);
             const bool stands_alone = !isalnum((unsigned char)*end) &&
                                       !(*end == '.' && isdigit((unsigned char)end[1])) &&
@@ -92,7 +92,7 @@ static void read_number(Log *log, const Line *line)
             /* The low numbers are as likely an errno, or another library's. */
             const bool plain = number > 3 || (number == 3 && line_has(line, "init")) ||
                                (number == 2 && line_has(line, "cuda error 2"));
-            if (plain && stands_alone &&
+            if (plain && stands_alone && (speaks_of_cuda(line) || speaks_of_amd(line)) &&
                 error_find(vendor < 0 ? VENDOR_NVIDIA : (Vendor)vendor, number) &&
                 (number != 500 || line_has(line, "symbol")))
                 note_error(log, line, vendor, number);

@@ -12,11 +12,11 @@
 enum { BUCKET_BITS = 14, PATTERN_MAX = 1024 };
 
 typedef struct {
-    char *text; /* with each * replaced by NUL */
-    size_t pieces;
-    uint32_t start; /* its first four characters */
-    uint16_t next;  /* in the same bucket; 0 ends the chain */
-    int64_t tried;  /* the last line in which its first piece was found */
+    char *text;            /* with each * replaced by NUL */
+    size_t pieces, length; /* the length is the first piece's */
+    uint32_t start;        /* its first four characters */
+    uint16_t next;         /* in the same bucket; 0 ends the chain */
+    int64_t tried;         /* the last line in which its first piece was found */
     const FactRow *fact;
     const SignRow *sign;
     size_t error;
@@ -50,7 +50,8 @@ static void index_add(Index *index, const char *text, Pattern pattern)
         pattern.pieces += *at == '*';
         *at = (char)(*at == '*' ? '\0' : tolower((unsigned char)*at));
     }
-    if (strlen(pattern.text) < sizeof pattern.start || index->count + 1 == PATTERN_MAX)
+    pattern.length = strlen(pattern.text);
+    if (pattern.length < sizeof pattern.start || index->count + 1 == PATTERN_MAX)
         abort();
     pattern.start = four_at(pattern.text);
     uint16_t *bucket = &index->buckets[bucket_of(pattern.start)];
@@ -75,15 +76,17 @@ static Index *index_build(void)
         message[strcspn(message, ".")] = '\0';
         index_add(index, message, (Pattern){.error = i});
         index_add(index, gpu_errors[i].name, (Pattern){.error = i, .by_name = true});
-        if (gpu_errors[i].driver_name)
+        if (gpu_errors[i].driver_name[0])
             index_add(index, gpu_errors[i].driver_name, (Pattern){.error = i, .by_name = true});
     }
     return index;
 }
 
-static bool matches(Pattern *pattern, const char *at, int64_t line)
+static bool matches(Pattern *pattern, const char *at, size_t left, int64_t line)
 {
-    if (pattern->tried == line || !string_starts(at, pattern->text))
+    const size_t last = pattern->length - 1; /* many patterns start alike, and few end alike */
+    if (last >= left || at[last] != pattern->text[last] || pattern->tried == line ||
+        memcmp(at, pattern->text, last) != 0)
         return false;
     pattern->tried = line;
     const char *piece = pattern->text;
@@ -105,7 +108,7 @@ static void read_line(Index *index, Log *log, char *raw, int64_t number)
         const uint32_t four = four_at(line.lower + at);
         for (uint16_t i = index->buckets[bucket_of(four)]; i; i = index->patterns[i].next) {
             Pattern *pattern = &index->patterns[i];
-            if (pattern->start != four || !matches(pattern, line.lower + at, number))
+            if (pattern->start != four || !matches(pattern, line.lower + at, length - at, number))
                 continue;
             line.at = at;
             if (pattern->fact)

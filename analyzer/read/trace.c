@@ -1,16 +1,19 @@
 #include "analyzer/read/trace.h"
 
+#include "analyzer/read/ahead.h"
 #include "analyzer/symbols.h"
 
 #include <limits.h>
 #include <string.h>
 
-/* The event in a line, after any indentation or quote marks that pasting has added. */
-static const char *event_start(const char *line)
-{
-    line += strspn(line, " \t>");
-    return string_starts(line, "\xEF\xBB\xBF") ? line + 3 : line;
-}
+typedef struct {
+    const char *name;
+    const Sink *sink;
+    size_t events;
+    Status status;
+    bool started;
+    char executable[PATH_MAX];
+} Reader;
 
 bool trace_recognise(const char *head)
 {
@@ -22,51 +25,55 @@ bool trace_recognise(const char *head)
     return false;
 }
 
-static void send_unreadable(const Sink *sink, const Lines *lines, const char *name, const char *why)
+static void send_unreadable(const Reader *reader, const ParsedLine *line, const char *why)
 {
-    sink_send(sink, json_pack("{ss so sI ss}", "event", "unreadable", "file", json_text(name),
-                              "line", (json_int_t)lines->number, "why", why));
+    sink_send(reader->sink,
+              json_pack("{ss so sI ss}", "event", "unreadable", "file", json_text(reader->name),
+                        "line", (json_int_t)line->number, "why", why));
+}
+
+static bool take_line(void *context, const ParsedLine *line)
+{
+    Reader *reader = context;
+    const char *text = line->text;
+    /* A remark or a fence around a pasted trace is no part of it. */
+    if (!text[strspn(text, " \t")] || string_starts(text, "```") ||
+        (!reader->started && *text != '{' && !strstr(text, "\":")))
+        return true;
+    json_t *event = line->value;
+    const char *kind = field_string(event, "event");
+    const bool is_header = string_equal(kind, "process");
+    if (is_header && field_number(event, "format") > TRACE_FORMAT) {
+        reader->status = complain(
+            "%s: trace format %lld is newer than this gpuguard reads (%d); upgrade gpuguard",
+            reader->name, (long long)field_number(event, "format"), TRACE_FORMAT);
+        return false;
+    }
+    if (!reader->started && !is_header) {
+        sink_send(reader->sink, json_pack("{ss}", "event", "process"));
+        if (*kind)
+            send_unreadable(reader, line, "the start of the trace is missing");
+    }
+    reader->started = true;
+    if (is_header)
+        STRING_SET(reader->executable, field_string(event, "exe"));
+    if (*kind) {
+        symbols_add(event, reader->executable);
+        reader->sink->event(reader->sink->context, event);
+        reader->events++;
+    } else {
+        send_unreadable(reader, line,
+                        line->cut           ? "the line is longer than 1 MiB"
+                        : !line->terminated ? "the trace ends in the middle of an event"
+                                            : "the line is not a whole event");
+    }
+    return true;
 }
 
 Status trace_read(Lines *lines, const char *name, const Sink *sink, size_t *events)
 {
-    bool started = false;
-    char executable[PATH_MAX] = "";
-    while (lines_next(lines)) {
-        const char *line = event_start(lines->line);
-        /* A remark or a fence around a pasted trace is no part of it. */
-        if (!line[strspn(line, " \t")] || string_starts(line, "```") ||
-            (!started && *line != '{' && !strstr(line, "\":")))
-            continue;
-        json_t *event = *line == '{' && !lines->cut ? json_loads(line, 0, NULL) : NULL;
-        const char *kind = field_string(event, "event");
-        const bool is_header = string_equal(kind, "process");
-        if (is_header && field_number(event, "format") > TRACE_FORMAT) {
-            const long long format = field_number(event, "format");
-            json_decref(event);
-            return complain(
-                "%s: trace format %lld is newer than this gpuguard reads (%d); upgrade gpuguard",
-                name, format, TRACE_FORMAT);
-        }
-        if (!started && !is_header) {
-            sink_send(sink, json_pack("{ss}", "event", "process"));
-            if (*kind)
-                send_unreadable(sink, lines, name, "the start of the trace is missing");
-        }
-        started = true;
-        if (is_header)
-            STRING_SET(executable, field_string(event, "exe"));
-        if (*kind) {
-            symbols_add(event, executable);
-            sink->event(sink->context, event);
-            ++*events;
-        } else {
-            send_unreadable(sink, lines, name,
-                            lines->cut           ? "the line is longer than 1 MiB"
-                            : !lines->terminated ? "the trace ends in the middle of an event"
-                                                 : "the line is not a whole event");
-        }
-        json_decref(event);
-    }
-    return STATUS_OK;
+    Reader reader = {.name = name, .sink = sink};
+    ahead_read(lines, take_line, &reader);
+    *events += reader.events;
+    return reader.status;
 }

@@ -123,7 +123,9 @@ CuResult cuGetErrorString(CuResult error, const char **text)
 CuResult cuGetErrorName(CuResult error, const char **text)
 {
     const GpuError *known = error_find(VENDOR_NVIDIA, (int)error);
-    *text = known ? known->driver_name : error == CU_OK ? "CUDA_SUCCESS" : NULL;
+    *text = known && known->driver_name[0] ? known->driver_name
+            : error == CU_OK               ? "CUDA_SUCCESS"
+                                           : NULL;
     return *text ? CU_OK : CU_INVALID_VALUE;
 }
 

@@ -1,0 +1,17 @@
+/* Parses the JSON lines of a long trace ahead of their reader, on a second thread. Parsing is two
+ * thirds of the work of a diagnosis. */
+#pragma once
+
+#include "analyzer/read/lines.h"
+
+#include <jansson.h>
+
+typedef struct {
+    const char *text; /* without the indentation or quote marks that pasting adds */
+    json_t *value;    /* NULL unless the line is a whole JSON object */
+    int64_t number;
+    bool cut, terminated;
+} ParsedLine;
+
+/* Calls `take` on each line, in order and on the calling thread, until it returns false. */
+void ahead_read(Lines *lines, bool (*take)(void *context, const ParsedLine *line), void *context);
