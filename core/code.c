@@ -53,8 +53,10 @@ static void add_set(Code *code, const Container *container, uint32_t times)
 {
     CodeSet *sets =
         code->count < SET_MAX ? realloc(code->sets, (code->count + 1) * sizeof *sets) : NULL;
-    if (sets)
+    if (sets) {
         code->sets = sets;
+        sets[code->count] = (CodeSet){0};
+    }
     Image *images = sets ? calloc(container->count + 1, sizeof *images) : NULL;
     if (!images) {
         code_damaged(code, container->offset, "more than 1024 different kinds of container");

@@ -19,7 +19,8 @@ uint64_t hash_string(uint64_t hash, const char *string)
 uint64_t hash_number(uint64_t hash, uint64_t number)
 {
     uint8_t bytes[sizeof number];
-    memcpy(bytes, &number, sizeof bytes);
+    for (size_t i = 0; i < sizeof bytes; i++)
+        bytes[i] = (uint8_t)(number >> 8 * i);
     return hash_bytes(hash, bytes, sizeof bytes);
 }
 

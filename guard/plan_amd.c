@@ -76,7 +76,7 @@ static bool read_hip_list(const char *value, size_t count, Mask *mask)
         for (size_t j = 0; j < kept; j++)
             repeated |= string_equal(mask->entries[j], mask->entries[i]);
         if (!repeated)
-            STRING_SET(mask->entries[kept++], mask->entries[i]);
+            memmove(mask->entries[kept++], mask->entries[i], ENTRY_MAX);
     }
     return kept >= count;
 }
@@ -119,6 +119,8 @@ static bool write_lists(Plan *plan, Mask *mask, const size_t *places)
 
 static bool runtime_agrees(const Plan *plan, const Machine *all, Probe *probe)
 {
+    if (!probe)
+        return false;
     Listing *shown = malloc(sizeof *shown);
     probe_stop(probe);
     for (size_t i = 0; i < PLAN_ASSIGN_COUNT; i++)

@@ -7,6 +7,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <link.h>
+#include <unistd.h>
 
 #if defined(__aarch64__)
 #define DLSYM_VERSION "GLIBC_2.17"
@@ -85,6 +86,14 @@ static bool shares_our_next(const char *name, const void *caller)
     return shares;
 }
 
+/* Before glibc 2.36, RTLD_NEXT also finds non-default versions, and so our own exports. */
+static bool next_finds_hooks(void)
+{
+    char version[32] = "";
+    confstr(_CS_GNU_LIBC_VERSION, version, sizeof version);
+    return strverscmp(version, "glibc 2.36") < 0;
+}
+
 Route lookup_route(void *handle, const char *name, const void *caller)
 {
     const Route untouched = {NULL, next_dlsym()};
@@ -93,7 +102,13 @@ Route lookup_route(void *handle, const char *name, const void *caller)
     if (handle == RTLD_NEXT && name[0] == 'd' && name[1] == 'l' && name[2] == 's' &&
         string_equal(name, "dlsym") && shares_our_next(name, caller))
         return (Route){direct_dlsym, NULL};
-    if (hook == HOOK_COUNT || module_is_shim(caller) || !host_is_watched())
+    if (hook == HOOK_COUNT || module_is_shim(caller))
+        return untouched;
+    /* Asked from here, the same search starts past this library. */
+    if (handle == RTLD_NEXT && next_finds_hooks() && shares_our_next(name, caller) &&
+        !untouched.jump(handle, name))
+        return (Route){NULL, NULL};
+    if (!host_is_watched())
         return untouched;
 
     const Intrusion intrusion = host_enter();

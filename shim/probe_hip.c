@@ -82,6 +82,7 @@ static bool start(const Request *request, Listing *listing)
 static void on_abort(int signal)
 {
     (void)signal;
+    /* NOLINTNEXTLINE(bugprone-signal-handler,cert-sig30-c): it only calls send */
     probe_reply(&(Answer){ANSWER_REFUSED, ANSWER_ABORTED}, sizeof(Answer));
     _exit(0);
 }

@@ -46,7 +46,7 @@ static char *row_remarks(const Gate *gate, const Cell *first, size_t length)
 {
     Text all = {0};
     char *remark = cell_remark(gate, first);
-    for (size_t at = 0, next = 0; at < length; at = next) {
+    for (size_t at = 0, next = 0; remark; at = next) {
         Text drivers = {0};
         char *following = NULL;
         do {
@@ -66,7 +66,6 @@ static char *row_remarks(const Gate *gate, const Cell *first, size_t length)
         free(remark);
         remark = following;
     }
-    free(remark);
     char *result = string_new("%s", text_string(&all));
     text_free(&all);
     return result;

@@ -15,12 +15,15 @@ typedef struct {
     char executable[PATH_MAX];
 } Reader;
 
+/* A line with the keys that every event has, in any order. */
 bool trace_recognise(const char *head)
 {
-    for (const char *at = head; (at = strstr(at, "{\"event\":")); at++) {
-        const char *end = at + strcspn(at, "\r\n");
-        if (memmem(at, (size_t)(end - at), "\"tid\":", 6))
+    for (const char *line = head; *line; line += strspn(line, "\r\n")) {
+        const size_t length = strcspn(line, "\r\n");
+        if (memmem(line, length, "\"event\":", 8) && memmem(line, length, "\"tid\":", 6) &&
+            memmem(line, length, "\"t\":", 4))
             return true;
+        line += length;
     }
     return false;
 }
@@ -41,7 +44,9 @@ static bool take_line(void *context, const ParsedLine *line)
         (!reader->started && *text != '{' && !strstr(text, "\":")))
         return true;
     json_t *event = line->value;
-    const char *kind = field_string(event, "event");
+    const json_t *time = json_object_get(event, "t");
+    const bool rewritten = time && !json_is_integer(time);
+    const char *kind = rewritten ? "" : field_string(event, "event");
     const bool is_header = string_equal(kind, "process");
     if (is_header && field_number(event, "format") > TRACE_FORMAT) {
         reader->status = complain(
@@ -63,7 +68,8 @@ static bool take_line(void *context, const ParsedLine *line)
         reader->events++;
     } else {
         send_unreadable(reader, line,
-                        line->cut           ? "the line is longer than 1 MiB"
+                        rewritten           ? "its numbers have been rewritten as text or fractions"
+                        : line->cut         ? "the line is longer than 1 MiB"
                         : !line->terminated ? "the trace ends in the middle of an event"
                                             : "the line is not a whole event");
     }

@@ -5,9 +5,9 @@
 
 typedef struct {
     const char *name;
-    int code;            /* in an ELF header's flags */
     const char *generic; /* the generic target that covers it, or NULL */
     const char *twin;    /* a commonly built target with the same instruction set, or NULL */
+    int code;            /* in an ELF header's flags */
     bool integrated, xnack, sramecc;
 } GfxProcessor;
 

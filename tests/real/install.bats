@@ -24,13 +24,13 @@ works() {
 }
 
 @test "the shims export just the committed list, and the shipped ones need only glibc 2.17" {
-    for shim in "$SHIM" "$DIST"/{x86_64,aarch64}/libgpuguard.so; do
-        diff <(exports "$shim") "$ROOT/shim/exports.txt"
-        same "$(readelf -d "$shim" | grep NEEDED | grep -vcE '\[(libc|libdl|libpthread|ld-linux[-a-z0-9]*)\.so')" 0
-        lacks "$(readelf -V "$shim")" GLIBC_PRIVATE
+    for library in "$SHIM" "$DIST"/{x86_64,aarch64}/libgpuguard.so; do
+        diff <(exports "$library") "$ROOT/shim/exports.txt"
+        same "$(readelf -d "$library" | grep NEEDED | grep -vcE '\[(libc|libdl|libpthread|ld-linux[-a-z0-9]*)\.so')" 0
+        lacks "$(readelf -V "$library")" GLIBC_PRIVATE
     done
-    for shim in "$DIST"/{x86_64,aarch64}/libgpuguard.so; do
-        same "$(readelf --dyn-syms -W "$shim" | awk '$7 == "UND"' | grep -o 'GLIBC_[0-9.]*' | { cat && echo GLIBC_2.17; } | sort -V | tail -1)" GLIBC_2.17
+    for library in "$DIST"/{x86_64,aarch64}/libgpuguard.so; do
+        same "$(readelf --dyn-syms -W "$library" | awk '$7 == "UND"' | grep -o 'GLIBC_[0-9.]*' | { cat && echo GLIBC_2.17; } | sort -V | tail -1)" GLIBC_2.17
     done
     same "$(tar tzf "$DIST"/libgpuguard-*-aarch64.tar.gz | xargs)" 'libgpuguard.so README.md'
 }
@@ -51,6 +51,10 @@ old_host() {
 
 @test "the shipped x86-64 shim guards a program on glibc 2.17 itself" {
     old_host x86_64
+    local old=(LD_LIBRARY_PATH="$SYSROOT/lib64" "$SYSROOT/lib64/ld-linux-x86-64.so.2" ./manners)
+    for mode in guard off; do
+        same "$(env GPUGUARD_MODE=$mode LD_PRELOAD="$DIST/x86_64/libgpuguard.so" "${old[@]}")" "$(env "${old[@]}")"
+    done
     for program in host host-direct; do
         run -0 --separate-stderr env -u LD_PRELOAD LD_LIBRARY_PATH="$PWD:$SYSROOT/lib64" LD_PRELOAD="$DIST/x86_64/libgpuguard.so" \
             "$SYSROOT/lib64/ld-linux-x86-64.so.2" "./$program" open=./code.so init list load
@@ -62,11 +66,11 @@ old_host() {
 @test "the shipped aarch64 shim hooks, traces and fails safe under qemu-user" {
     old_host aarch64
     local arm=(qemu-aarch64 -L "$SYSROOT" -E LD_LIBRARY_PATH="$PWD:$SYSROOT/lib64")
-    local shim=(-E LD_PRELOAD="$DIST/aarch64/libgpuguard.so")
-    diff <("${arm[@]}" ./manners) <("${arm[@]}" "${shim[@]}" ./manners)
+    local preload=(-E LD_PRELOAD="$DIST/aarch64/libgpuguard.so")
+    same "$("${arm[@]}" "${preload[@]}" ./manners)" "$("${arm[@]}" ./manners)"
     for steps in 'host route=dlsym' 'host route=proc-self' 'host route=next' host-direct; do
         read -ra command <<<"./$steps"
-        run -1 --separate-stderr "${arm[@]}" "${shim[@]}" "${command[@]}" open=./code.so init list load
+        run -1 --separate-stderr "${arm[@]}" "${preload[@]}" "${command[@]}" open=./code.so init list load
         same "${lines[*]}" 'init 0 gpus: 1080Ti 3090 load: 209 0'
         same "$(findings)" no-code-for-gpu:error:confirmed
     done
@@ -75,7 +79,7 @@ old_host() {
 }
 
 @test "the shipped shim leaves a musl program alone" {
-    echo '#include <dlfcn.h>
+    printf '%s' '#include <dlfcn.h>
         #include <stdio.h>
         int main(void) { printf("%d %d\n", !!dlsym(RTLD_DEFAULT, "puts"), !!dlsym(RTLD_DEFAULT, "cuInit")); return 3; }' | musl-gcc -D_GNU_SOURCE -xc - -o app
     SHIM=$DIST/x86_64/libgpuguard.so unchanged ./app

@@ -65,6 +65,26 @@ record() {
     has "$(gpuguard diagnose headless.jsonl)" 'the start of the trace is missing'
 }
 
+@test "a trace that has been through a JSON tool gives the same findings, or says what happened to it" {
+    record
+    jq -cS . trace.jsonl >sorted.txt
+    same "$(findings sorted.txt)" "$EXPECTED"
+    jq . trace.jsonl >pretty.txt
+    run -2 gpuguard diagnose pretty.txt
+    has "$output" 'has been reformatted'
+    jq -c 'map_values(if type == "number" then tostring else . end)' trace.jsonl >strings.txt
+    has "$(gpuguard diagnose strings.txt 2>&1)" 'its numbers have been rewritten'
+}
+
+@test "a trace of many batches is read whole and in order" {
+    record
+    for _ in {1..300}; do cat trace.jsonl; done >long.jsonl
+    echo '{"event' >>long.jsonl
+    same "$(findings long.jsonl)" "$EXPECTED trace-damaged:warning:confirmed"
+    has "$(gpuguard diagnose long.jsonl)" "line $(wc -l <long.jsonl): the line is not a whole event"
+    same "$(gpuguard diagnose long.jsonl --format json | jq .processes)" 300
+}
+
 @test "input that cannot be read is an error that names it, and the rest is still read" {
     run -2 gpuguard diagnose
     has "$output" 'no runs in'

@@ -246,11 +246,11 @@ jit() {
 
 @test "traces from many hosts are grouped by cause, with the hosts named" {
     library code.so "$MODERN"
-    for host in alpha:803 beta:803 gamma:802; do
+    for member in alpha:803 beta:803 gamma:802; do
         rm -rf traces
-        on "init=${host#*:}" init
-        mkdir -p "fleet/${host%:*}"
-        jq -c "if .host then .host = \"${host%:*}\" else . end" traces/run-*/*.jsonl >"fleet/${host%:*}/1-1.jsonl"
+        on "init=${member#*:}" init
+        mkdir -p "fleet/${member%:*}"
+        jq -c "if .host then .host = \"${member%:*}\" else . end" traces/run-*/*.jsonl >"fleet/${member%:*}/1-1.jsonl"
     done
     run -1 gpuguard diagnose fleet --format json
     same "$(jq -c '[.findings[] | select(.severity == "error") | [.id, .hosts]]' <<<"$output")" \
