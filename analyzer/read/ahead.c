@@ -1,71 +1,86 @@
+/* Each thread hands on the batch that it parsed itself. Passing the values from one core to another
+ * can cost more than parsing them. */
 #include "analyzer/read/ahead.h"
 
 #include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { BATCH_LINES = 512, BATCH_BYTES = 128 << 10 };
+/* Small enough that a batch's values stay in the core's own cache. */
+enum { BATCH_LINES = 256, BATCH_BYTES = 16 << 10 };
 
 typedef struct {
     ParsedLine lines[BATCH_LINES];
     size_t count;
-    atomic_size_t claimed;
     char text[BATCH_BYTES + LINE_MAX_BYTES + 1];
 } Batch;
 
+typedef struct {
+    Lines *lines;
+    LineTaker *take;
+    void *context;
+    pthread_mutex_t reading, taking;
+    pthread_cond_t turn;
+    size_t batches_read, batches_taken;
+    _Atomic bool refused;
+} Shared;
+
 static void batch_fill(Batch *batch, Lines *lines)
 {
-    batch->claimed = batch->count = 0;
+    batch->count = 0;
     for (size_t used = 0; batch->count < BATCH_LINES && used < BATCH_BYTES && lines_next(lines);) {
         const char *text = memcpy(batch->text + used, lines->line, lines->length + 1);
         used += lines->length + 1;
         text += strspn(text, " \t>");
-        ParsedLine *line = &batch->lines[batch->count++];
-        *line = (ParsedLine){string_starts(text, "\xEF\xBB\xBF") ? text + 3 : text, line->value,
-                             lines->number, lines->cut, lines->terminated};
+        batch->lines[batch->count++] =
+            (ParsedLine){string_starts(text, "\xEF\xBB\xBF") ? text + 3 : text, NULL, lines->number,
+                         lines->cut, lines->terminated};
     }
 }
 
-/* The threads work from opposite ends, so that each mostly frees what it allocated. */
-static void batch_parse(Batch *batch, bool backward)
+static void take_in_turn(Shared *shared, const Batch *batch, size_t position)
 {
-    for (size_t i = 0; batch->claimed++ < BATCH_LINES; i++) {
-        const size_t at = backward ? BATCH_LINES - 1 - i : i;
-        ParsedLine *line = &batch->lines[at];
-        json_decref(line->value);
-        const bool whole = at < batch->count && *line->text == '{' && !line->cut;
-        line->value = whole ? json_loads(line->text, 0, NULL) : NULL;
-    }
+    pthread_mutex_lock(&shared->taking);
+    while (shared->batches_taken != position)
+        pthread_cond_wait(&shared->turn, &shared->taking);
+    EACH (line, batch->lines, batch->count)
+        if (!shared->refused && !shared->take(shared->context, line))
+            shared->refused = true;
+    shared->batches_taken++;
+    pthread_cond_broadcast(&shared->turn);
+    pthread_mutex_unlock(&shared->taking);
 }
 
-static void *parse_forward(void *batch)
+static void *work(void *argument)
 {
-    batch_parse(batch, false);
+    Shared *shared = argument;
+    Batch *batch = must(malloc(sizeof *batch));
+    do {
+        pthread_mutex_lock(&shared->reading);
+        batch_fill(batch, shared->lines);
+        const size_t position = shared->batches_read++;
+        pthread_mutex_unlock(&shared->reading);
+        EACH (line, batch->lines, batch->count)
+            line->value = *line->text == '{' && !line->cut ? json_loads(line->text, 0, NULL) : NULL;
+        take_in_turn(shared, batch, position);
+        EACH (line, batch->lines, batch->count)
+            json_decref(line->value);
+    } while (batch->count && !shared->refused);
+    free(batch);
     return NULL;
 }
 
-void ahead_read(Lines *lines, bool (*take)(void *context, const ParsedLine *line), void *context)
+void ahead_read(Lines *lines, LineTaker *take, void *context)
 {
-    Batch *batches[2];
-    EACH (batch, batches, COUNT(batches))
-        memset(*batch = must(malloc(sizeof **batch)), 0, offsetof(Batch, text));
-    bool wanted = true;
-    for (size_t turn = 0; wanted && (!turn || batches[turn % 2]->count); turn++) {
-        Batch *ready = batches[turn % 2], *next = batches[(turn + 1) % 2];
-        batch_fill(next, lines);
-        pthread_t thread;
-        const bool helped =
-            ready->count && next->count && pthread_create(&thread, NULL, parse_forward, next) == 0;
-        EACH (line, ready->lines, ready->count)
-            wanted = wanted && take(context, line);
-        batch_parse(next, true);
-        if (helped)
-            pthread_join(thread, NULL);
-    }
-    EACH (batch, batches, COUNT(batches)) {
-        EACH (line, (*batch)->lines, BATCH_LINES)
-            json_decref(line->value);
-        free(*batch);
-    }
+    Shared shared = {.lines = lines,
+                     .take = take,
+                     .context = context,
+                     .reading = PTHREAD_MUTEX_INITIALIZER,
+                     .taking = PTHREAD_MUTEX_INITIALIZER,
+                     .turn = PTHREAD_COND_INITIALIZER};
+    pthread_t thread;
+    const bool helped = !lines->at_end && pthread_create(&thread, NULL, work, &shared) == 0;
+    work(&shared);
+    if (helped)
+        pthread_join(thread, NULL);
 }

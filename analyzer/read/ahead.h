@@ -13,5 +13,8 @@ typedef struct {
     bool cut, terminated;
 } ParsedLine;
 
-/* Calls `take` on each line, in order and on the calling thread, until it returns false. */
-void ahead_read(Lines *lines, bool (*take)(void *context, const ParsedLine *line), void *context);
+typedef bool LineTaker(void *context, const ParsedLine *line);
+
+/* Calls `take` on each line, in order and one at a time but on either thread, until it returns
+ * false. */
+void ahead_read(Lines *lines, LineTaker *take, void *context);

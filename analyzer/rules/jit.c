@@ -64,7 +64,7 @@ static void clue_compile(Finding *finding, const Compile *compile)
         text_add(&text, " for %s", compile->target);
     if (compile->gpu >= 0)
         text_add(&text, " on GPU %d", compile->gpu);
-    text_add(&text, "; %u cache hits, %u misses, %u unknown", compile->hits, compile->misses,
+    text_add(&text, "; cache: %u hit, %u missed, %u unknown", compile->hits, compile->misses,
              compile->unknown);
     finding_clue_about(finding, "compile", text.data, text.data);
     text_free(&text);

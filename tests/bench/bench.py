@@ -72,7 +72,7 @@ def start_up():
 
 def calls():
     def pair(*words):
-        samples = [[float(output([BUILD / "tests/micro", *words], environment(*preload))) for preload in ([], [SHIM])] for _ in range(5)]
+        samples = [[float(output([BUILD / "tests/micro", *words], environment(*preload))) for preload in ([], [SHIM])] for _ in range(15)]
         return [min(column) for column in zip(*samples)]
     bare, shim = pair("dlsym")
     row("an unrelated `dlsym`", f"{shim:.1f} ns against {bare:.1f}: {shim / bare:.2f} times", shim <= 1.1 * bare, "1.1 times")

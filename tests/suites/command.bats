@@ -78,11 +78,11 @@ record() {
 
 @test "a trace of many batches is read whole and in order" {
     record
-    for _ in {1..300}; do cat trace.jsonl; done >long.jsonl
+    for _ in {1..900}; do cat trace.jsonl; done >long.jsonl
     echo '{"event' >>long.jsonl
     same "$(findings long.jsonl)" "$EXPECTED trace-damaged:warning:confirmed"
     has "$(gpuguard diagnose long.jsonl)" "line $(wc -l <long.jsonl): the line is not a whole event"
-    same "$(gpuguard diagnose long.jsonl --format json | jq .processes)" 300
+    same "$(gpuguard diagnose long.jsonl --format json | jq .processes)" 900
 }
 
 @test "input that cannot be read is an error that names it, and the rest is still read" {
