@@ -30,5 +30,7 @@ uint64_t hash_file(uint64_t hash, const char *path)
     stat(path, &status);
     const uint64_t facts[] = {status.st_dev, status.st_ino, (uint64_t)status.st_size,
                               (uint64_t)status.st_ctim.tv_sec, (uint64_t)status.st_ctim.tv_nsec};
-    return hash_bytes(hash, facts, sizeof facts);
+    EACH (fact, facts, COUNT(facts))
+        hash = hash_number(hash, *fact);
+    return hash;
 }
