@@ -2,6 +2,8 @@
  * can cost more than parsing them. */
 #include "analyzer/read/ahead.h"
 
+#include "analyzer/read/recall.h"
+
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -55,17 +57,20 @@ static void *work(void *argument)
 {
     Shared *shared = argument;
     Batch *batch = must(malloc(sizeof *batch));
+    Recall recall = {0};
     do {
         pthread_mutex_lock(&shared->reading);
         batch_fill(batch, shared->lines);
         const size_t position = shared->batches_read++;
         pthread_mutex_unlock(&shared->reading);
         EACH (line, batch->lines, batch->count)
-            line->value = *line->text == '{' && !line->cut ? json_loads(line->text, 0, NULL) : NULL;
+            line->value =
+                *line->text == '{' && !line->cut ? recall_parse(&recall, line->text) : NULL;
         take_in_turn(shared, batch, position);
         EACH (line, batch->lines, batch->count)
             json_decref(line->value);
     } while (batch->count && !shared->refused);
+    recall_free(&recall);
     free(batch);
     return NULL;
 }

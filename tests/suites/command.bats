@@ -76,6 +76,14 @@ record() {
     has "$(gpuguard diagnose strings.txt 2>&1)" 'its numbers have been rewritten'
 }
 
+@test "events that repeat keep their own times and threads" {
+    record
+    jq -c '.t += 5000000 | .tid += 7' trace.jsonl | cat trace.jsonl - >twice.jsonl
+    sed 's/^{/{ /' twice.jsonl >spaced.jsonl # not as the shim writes them, so each is parsed afresh
+    same "$(gpuguard diagnose --format perfetto twice.jsonl)" "$(gpuguard diagnose --format perfetto spaced.jsonl)"
+    same "$(gpuguard report twice.jsonl)" "$(gpuguard report spaced.jsonl)"
+}
+
 @test "a trace of many batches is read whole and in order" {
     record
     for _ in {1..900}; do cat trace.jsonl; done >long.jsonl
