@@ -148,7 +148,9 @@ bool gpu_from_product(const char *name, Gpu *gpu)
     char key[KEY_SIZE];
     make_key(name, key);
     const Product *best = NULL;
-    EACH (product, catalogue()->items, catalogue()->count)
+    const Product *products = catalogue()->items;
+    const size_t count = catalogue()->count;
+    EACH (product, products, count)
         if (strstr(key, product->key) && (!best || strlen(product->key) > strlen(best->key)))
             best = product;
     if (best)

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BUCKET_BITS = 14, PATTERN_MAX = 1024 };
+enum { BLOCK = 16, BUCKET_BITS = 14, PATTERN_MAX = 1024 };
 
 typedef struct {
     char *text;            /* with each * replaced by NUL */
@@ -27,7 +27,7 @@ typedef struct {
     uint16_t buckets[1 << BUCKET_BITS];
     Pattern patterns[PATTERN_MAX];
     uint16_t count;
-    char lower[LINE_MAX_BYTES + 8];
+    char lower[LINE_MAX_BYTES + BLOCK];
 } Index;
 
 static uint32_t four_at(const char *text)
@@ -98,14 +98,22 @@ static bool matches(Pattern *pattern, const char *at, size_t left, int64_t line)
     return at != NULL;
 }
 
+/* In blocks of a fixed size, which the compiler turns into vector code. */
+static void copy_lower(char *restrict to, const char *restrict from, size_t size)
+{
+    memcpy(to, from, size);
+    for (size_t at = 0; at < size; at += BLOCK)
+        for (size_t i = 0; i < BLOCK; i++)
+            to[at + i] = (char)(to[at + i] | ((unsigned char)(to[at + i] - 'A') < 26 ? 0x20 : 0));
+}
+
 static void read_line(Index *index, Log *log, char *raw, int64_t number)
 {
     Line line = {.text = line_clean(raw), .lower = index->lower};
     const size_t length = strlen(line.text);
-    for (size_t i = 0; i <= length; i++)
-        index->lower[i] = (char)(line.text[i] | ((unsigned char)(line.text[i] - 'A') < 26) << 5);
+    copy_lower(index->lower, line.text, length + 1);
     for (size_t at = 0; at + sizeof(uint32_t) <= length; at++) {
-        const uint32_t four = four_at(line.lower + at);
+        const uint32_t four = four_at(index->lower + at);
         for (uint16_t i = index->buckets[bucket_of(four)]; i; i = index->patterns[i].next) {
             Pattern *pattern = &index->patterns[i];
             if (pattern->start != four || !matches(pattern, line.lower + at, length - at, number))
