@@ -79,6 +79,7 @@ enum { KEY_SIZE = 128, NEAREST = 4 };
 typedef struct {
     const char *target;
     char name[32], key[KEY_SIZE];
+    uint64_t characters; /* of the key */
 } Product;
 
 typedef struct {
@@ -95,6 +96,15 @@ static bool is_listed(const char *list, const char *word)
 
 /* "NVIDIA GeForce RTX3090Ti" gives " rtx 3090 ti ": lower case, without brands, each word between
  * spaces. Quadro stays, since it tells the RTX 5000 of 2018 from the later ones. */
+/* A bit for each character, which rules out most names faster than a search. */
+static uint64_t characters_of(const char *key)
+{
+    uint64_t bits = 0;
+    for (; *key; key++)
+        bits |= 1ULL << (unsigned char)*key % 64U;
+    return bits;
+}
+
 static void make_key(const char *name, char key[static KEY_SIZE])
 {
     static const char brands[] = " nvidia geforce tesla amd ati radeon instinct tm r gpu graphics ";
@@ -133,6 +143,7 @@ static const Catalogue *catalogue(void)
             product->target = row->target;
             string_copy(product->name, smaller(sizeof product->name, strcspn(at, ",") + 1), at);
             make_key(product->name, product->key);
+            product->characters = characters_of(product->key);
         }
     return &all;
 }
@@ -148,10 +159,12 @@ bool gpu_from_product(const char *name, Gpu *gpu)
     char key[KEY_SIZE];
     make_key(name, key);
     const Product *best = NULL;
-    const Product *products = catalogue()->items;
+    const Product *known = catalogue()->items;
     const size_t count = catalogue()->count;
-    EACH (product, products, count)
-        if (strstr(key, product->key) && (!best || strlen(product->key) > strlen(best->key)))
+    const uint64_t absent = ~characters_of(key);
+    EACH (product, known, count)
+        if (!(product->characters & absent) && strstr(key, product->key) &&
+            (!best || strlen(product->key) > strlen(best->key)))
             best = product;
     if (best)
         set_target(gpu, best->target);
