@@ -145,6 +145,11 @@ void text_free(Text *text)
     *text = (Text){0};
 }
 
+const char *string_past_mark(const char *string)
+{
+    return string_starts(string, "\xEF\xBB\xBF") ? string + 3 : string;
+}
+
 bool string_ends(const char *string, const char *suffix)
 {
     const size_t length = strlen(string);

@@ -28,6 +28,8 @@ void text_add_shell_word(Text *text, const char *string);
 const char *text_string(const Text *text);
 void text_free(Text *text);
 
+/* Past the UTF-8 byte order mark that some editors write, if there is one. */
+const char *string_past_mark(const char *string);
 bool string_ends(const char *string, const char *suffix);
 /* The position of `string` among `names`, or `fallback`. */
 int string_index(const char *string, const char *const *names, size_t count, int fallback);

@@ -21,8 +21,7 @@ static bool read_saved(const char *path, Survey *survey)
     json_error_t error = {0};
     file_read(path, MIB(64), &content);
     const char *start = text_string(&content);
-    json_t *document =
-        json_loads(start + (string_starts(start, "\xEF\xBB\xBF") ? 3 : 0), 0, &error);
+    json_t *document = json_loads(string_past_mark(start), 0, &error);
     const bool ok = survey_from_json(document, survey);
     if (!ok)
         complain("%s is not the JSON of gpuguard check or inspect, up to 64 MiB%s%s", path,

@@ -34,9 +34,8 @@ static void batch_fill(Batch *batch, Lines *lines)
         const char *text = memcpy(batch->text + used, lines->line, lines->length + 1);
         used += lines->length + 1;
         text += strspn(text, " \t>");
-        batch->lines[batch->count++] =
-            (ParsedLine){string_starts(text, "\xEF\xBB\xBF") ? text + 3 : text, NULL, lines->number,
-                         lines->cut, lines->terminated};
+        batch->lines[batch->count++] = (ParsedLine){string_past_mark(text), NULL, lines->number,
+                                                    lines->cut, lines->terminated};
     }
 }
 

@@ -1,5 +1,5 @@
-/* Parses the JSON lines of a long trace ahead of their reader, on a second thread. Parsing is two
- * thirds of the work of a diagnosis. */
+/* Parses the JSON lines of a long trace on two threads: one parses ahead while the other hands its
+ * lines on. Parsing is two thirds of the work of a diagnosis. */
 #pragma once
 
 #include "analyzer/read/lines.h"

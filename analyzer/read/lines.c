@@ -19,8 +19,7 @@ Lines lines_open(FILE *file)
 {
     Lines lines = {.file = file, .buffer = must(malloc(LINE_MAX_BYTES + 1))};
     fill(&lines);
-    if (string_starts(lines.buffer, "\xEF\xBB\xBF"))
-        lines.start = 3;
+    lines.start = (size_t)(string_past_mark(lines.buffer) - lines.buffer);
     return lines;
 }
 

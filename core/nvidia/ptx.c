@@ -31,7 +31,7 @@ static const char *operand(const char *at, const char *directive)
 
 static bool parse_head(const char *head, const Source *source, Code *code)
 {
-    const char *version = operand(head + (string_starts(head, "\xEF\xBB\xBF") ? 3 : 0), ".version");
+    const char *version = operand(string_past_mark(head), ".version");
     if (!version || !level_parse(version))
         return false;
     const char *target = operand(version + strspn(version, "0123456789."), ".target");
