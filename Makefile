@@ -14,7 +14,7 @@ objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
 CORE := $(call objects,$(wildcard core/*.c core/*/*.c))
 GUARD := $(call objects,$(wildcard guard/*.c))
 SHIM := $(call objects,$(wildcard shim/*.c shim/*.S))
-ANALYZER := $(call objects,$(wildcard analyzer/*.c analyzer/replay/*.c \
+ANALYZER := $(call objects,$(wildcard analyzer/*.c analyzer/replay/*.c sim/description.c \
 	$(addprefix analyzer/,$(addsuffix /*.c,commands doctor gate log read render report rules survey))))
 ANALYZER_LIBS := -ljansson -ldl -pthread
 
@@ -46,7 +46,7 @@ $(BUILD)/gpuguard: $(ANALYZER) $(GUARD) $(CORE)
 clean:
 	rm -rf $(BUILD)
 
-include analyzer/replay/sim.mk
+include sim/sim.mk
 include packaging/packaging.mk
 include tests/tests.mk
 -include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

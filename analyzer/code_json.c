@@ -2,10 +2,9 @@
 
 #include "guard/record.h"
 
-Vendor vendor_from_json(const json_t *object)
+ApiId api_from_json(const json_t *object)
 {
-    return (Vendor)string_index(field_string(object, "vendor"), vendor_names, VENDOR_COUNT,
-                                VENDOR_NVIDIA);
+    return (ApiId)string_index(field_string(object, "vendor"), api_keys, API_COUNT, API_CUDA);
 }
 
 static Image image_from_json(const json_t *object)
@@ -30,7 +29,7 @@ void code_from_json(const json_t *event, Code *code)
     const json_t *set = NULL;
     json_array_foreach (json_object_get(event, "sets"), i, set) {
         Container container;
-        container.vendor = vendor_from_json(set);
+        container.api = api_from_json(set);
         container.offset = container.size = container.count = 0;
         container.empty = field_flag(set, "empty");
         size_t j = 0;
@@ -49,7 +48,7 @@ void code_from_json(const json_t *event, Code *code)
 
 void gpu_from_json(const json_t *event, Gpu *gpu)
 {
-    *gpu = (Gpu){.vendor = vendor_from_json(event),
+    *gpu = (Gpu){.api = api_from_json(event),
                  .index = field_int(event, "index"),
                  .memory_total = (uint64_t)field_number(event, "memory_total"),
                  .memory_free = (uint64_t)field_number(event, "memory_free"),

@@ -4,7 +4,7 @@
 #include "analyzer/support.h"
 #include "core/code.h"
 
-Vendor vendor_from_json(const json_t *object);
+ApiId api_from_json(const json_t *object);
 void code_from_json(const json_t *event, Code *code);
 /* An object with those fields. */
 json_t *code_to_json(const Code *code);

@@ -29,7 +29,7 @@ static GpuRow *row_for(Diagnosis *diagnosis, const char *identity, const Gpu *gp
     GpuRow *row = LIST_ADD(diagnosis->rows, diagnosis->row_count);
     *row = (GpuRow){.host = must(strdup(process->host ? process->host : "")),
                     .gpu = *gpu,
-                    .driver = process->stacks[gpu->vendor].driver,
+                    .driver = process->stacks[gpu->api].driver,
                     .outcomes = must(json_object())};
     return row;
 }
@@ -55,16 +55,16 @@ static bool process_lacks_libraries(const Process *process)
 static void note_gpu(Diagnosis *diagnosis, const GpuRecord *record)
 {
     const Process *process = &diagnosis->process;
-    const Stack *stack = &process->stacks[record->gpu.vendor];
+    const Stack *stack = &process->stacks[record->gpu.api];
     char *identity = gpu_identity(process, &record->gpu);
     GpuRow *row = row_for(diagnosis, identity, &record->gpu);
-    const bool started = !process_start_error(process, record->gpu.vendor) &&
+    const bool started = !process_start_error(process, record->gpu.api) &&
                          !process_lacks_libraries(process) &&
-                         !(record->gpu.vendor == VENDOR_NVIDIA && process_runtime_too_new(process));
+                         !(record->gpu.api == API_CUDA && process_runtime_too_new(process));
     const bool lacks_rocblas = record->by_rocblas && record->action != ACTION_KEEP_ACCEPTED;
     diagnosis->run_used_gpu |= started && record->action != ACTION_HIDE;
     EACH (library, process->program.libraries, row ? process->program.count : 0) {
-        if (!library->own || !code_containers(&library->code, record->gpu.vendor))
+        if (!library->own || !code_containers(&library->code, record->gpu.api))
             continue;
         const Verdict verdict = lacks_rocblas
                                     ? VERDICT_INCOMPATIBLE
@@ -116,8 +116,8 @@ static void end_process(Diagnosis *diagnosis)
         note_gpu(diagnosis, record);
     diagnosis->saw_gpu_facts |= found.count || process->runtime.level || process->host_facts ||
                                 field_flag(process->log, "gpu_worked") ||
-                                process->stacks[VENDOR_NVIDIA].present ||
-                                process->stacks[VENDOR_AMD].present;
+                                process->stacks[API_CUDA].present ||
+                                process->stacks[API_HIP].present;
     findings_merge(&diagnosis->run, &found);
 
     if (!diagnosis->hosts)

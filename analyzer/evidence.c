@@ -18,10 +18,10 @@ enum {
 
 #define DAY_US 86400000000ULL
 
-static Stack *stack_of(Process *process, Vendor vendor)
+static Stack *stack_of(Process *process, ApiId api)
 {
-    process->stacks[vendor].present = true;
-    return &process->stacks[vendor];
+    process->stacks[api].present = true;
+    return &process->stacks[api];
 }
 
 static void on_process(Process *process, const json_t *event)
@@ -38,7 +38,7 @@ static void on_process(Process *process, const json_t *event)
 
 static void on_driver(Process *process, const json_t *event)
 {
-    Stack *stack = stack_of(process, vendor_from_json(event));
+    Stack *stack = stack_of(process, api_from_json(event));
     stack->driver.level = field_int(event, "level");
     stack->driver.is_stub = field_flag(event, "stub");
     STRING_SET(stack->driver.version, field_string(event, "version"));
@@ -78,7 +78,7 @@ static void keep(json_t **place, const json_t *event)
 
 static void on_rocm(Process *process, const json_t *event)
 {
-    stack_of(process, VENDOR_AMD);
+    stack_of(process, API_HIP);
     keep(&process->rocm, event);
 }
 
@@ -92,18 +92,18 @@ static void on_rocblas(Process *process, const json_t *event)
     rocblas->merged = field_flag(event, "merged");
 }
 
-static GpuRecord *find_gpu(const Process *process, Vendor vendor, int index)
+static GpuRecord *find_gpu(const Process *process, ApiId api, int index)
 {
-    return (GpuRecord *)process_gpu(process, vendor, index);
+    return (GpuRecord *)process_gpu(process, api, index);
 }
 
 static void on_gpu(Process *process, const json_t *event)
 {
     Gpu gpu;
     gpu_from_json(event, &gpu);
-    stack_of(process, gpu.vendor);
-    GpuRecord *record = find_gpu(process, gpu.vendor, gpu.index);
-    if (!record && process->gpu_count < (size_t)GPU_MAX * VENDOR_COUNT)
+    stack_of(process, gpu.api);
+    GpuRecord *record = find_gpu(process, gpu.api, gpu.index);
+    if (!record && process->gpu_count < (size_t)GPU_MAX * API_COUNT)
         record = LIST_ADD(process->gpus, process->gpu_count);
     if (record)
         *record = (GpuRecord){.gpu = gpu};
@@ -111,13 +111,13 @@ static void on_gpu(Process *process, const json_t *event)
 
 static void on_probe(Process *process, const json_t *event)
 {
-    stack_of(process, vendor_from_json(event))->probe = (ProbeState)string_index(
+    stack_of(process, api_from_json(event))->probe = (ProbeState)string_index(
         field_string(event, "state"), probe_state_names, PROBE_STATE_COUNT, PROBE_UNUSED);
 }
 
 static void on_ruling(Process *process, const json_t *event)
 {
-    GpuRecord *record = find_gpu(process, vendor_from_json(event), field_int(event, "gpu"));
+    GpuRecord *record = find_gpu(process, api_from_json(event), field_int(event, "gpu"));
     if (!record)
         return;
     record->ruled = true;
@@ -133,7 +133,7 @@ static void on_ruling(Process *process, const json_t *event)
 
 static void on_mask(Process *process, const json_t *event)
 {
-    Stack *stack = stack_of(process, vendor_from_json(event));
+    Stack *stack = stack_of(process, api_from_json(event));
     stack->applied = field_flag(event, "applied");
     if (stack->assignments.length < KIB(4)) {
         text_separate(&stack->assignments, " ");
@@ -156,7 +156,7 @@ static void on_enter(Process *process, const json_t *event)
     }
     Call *call = LIST_ADD(process->open_calls, process->open_count);
     STRING_SET(call->name, field_string(event, "call"));
-    call->vendor = call->name[0] == 'h' ? VENDOR_AMD : VENDOR_NVIDIA;
+    call->api = call->name[0] == 'h' ? API_HIP : API_CUDA;
     call->thread = field_number(event, "tid");
     call->enter = json_incref((json_t *)event);
     call->origin = must(strdup(field_string(event, "origin")));
@@ -167,7 +167,7 @@ static void on_enter(Process *process, const json_t *event)
     STRING_SET(call->target, field_string(event, "target"));
     code_from_json(event, &call->code);
 
-    Stack *stack = stack_of(process, call->vendor);
+    Stack *stack = stack_of(process, call->api);
     if (call_is_init(call) && stack->init == INIT_NOT_CALLED)
         stack->init = INIT_ENTERED;
 }
@@ -202,7 +202,7 @@ static void add_failure(Process *process, Call *call, const json_t *event)
 
 static void note_success(Process *process, const Call *call, const json_t *event)
 {
-    GpuRecord *record = find_gpu(process, call->vendor, call->gpu);
+    GpuRecord *record = find_gpu(process, call->api, call->gpu);
     const bool loaded = call->binds && call->own;
     if (record && loaded)
         record->loads++;
@@ -224,9 +224,9 @@ static void on_leave(Process *process, const json_t *event)
     /* The host's own handler has dealt with the signal. */
     if (field_number(process->crash, "tid") == call.thread)
         keep(&process->crash, NULL);
-    Stack *stack = &process->stacks[call.vendor];
+    Stack *stack = &process->stacks[call.api];
     if (call_is_init(&call)) {
-        if (stack->init != INIT_FAILED || !result || call.vendor == VENDOR_NVIDIA)
+        if (stack->init != INIT_FAILED || !result || call.api == API_CUDA)
             stack->init_result = result;
         stack->init = result ? INIT_FAILED : INIT_SUCCEEDED;
     } else if (result) {
@@ -288,7 +288,7 @@ static void on_sign(Process *process, const json_t *event)
     *sign = (Sign){.confidence =
                        (Confidence)string_index(field_string(event, "confidence"), confidence_names,
                                                 CONFIDENCE_COUNT, CONFIDENCE_POSSIBLE),
-                   .vendor = vendor_from_json(event),
+                   .api = api_from_json(event),
                    .number = field_int(event, "number"),
                    .harmless = field_flag(event, "harmless"),
                    .text = must(strdup(field_string(event, "text")))};
@@ -364,7 +364,7 @@ void process_free(Process *process)
     json_decref(process->crash);
     json_decref(process->log);
     program_free(&process->program);
-    EACH (stack, process->stacks, VENDOR_COUNT) {
+    EACH (stack, process->stacks, API_COUNT) {
         free(stack->driver_path);
         text_free(&stack->assignments);
     }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "analyzer/support.h"
-#include "core/guard.h"
 #include "guard/probe.h"
+#include "guard/rule.h"
 
 typedef enum {
     CONFIDENCE_CONFIRMED,
@@ -45,7 +45,7 @@ typedef struct {
 /* A call into a driver, from its "enter" event. */
 typedef struct {
     char name[32];
-    Vendor vendor;
+    ApiId api;
     int64_t thread;
     char *origin;
     bool own;
@@ -82,7 +82,7 @@ typedef struct {
 typedef struct {
     char cause[48];
     Confidence confidence;
-    Vendor vendor;
+    ApiId api;
     int number;
     bool harmless;
     char *text;
@@ -96,7 +96,7 @@ typedef struct {
     json_t *variables;
     json_t *rocm, *host_facts, *jit_cache, *crash, *log; /* those events, or NULL */
     Program program;
-    Stack stacks[VENDOR_COUNT];
+    Stack stacks[API_COUNT];
     Runtime runtime; /* the newest CUDA runtime that reached the driver */
 
     GpuRecord *gpus;
@@ -118,18 +118,18 @@ void process_free(Process *process);
 
 /* NULL when the variable was not set. */
 const char *process_variable(const Process *process, const char *name);
-const GpuRecord *process_gpu(const Process *process, Vendor vendor, int index);
+const GpuRecord *process_gpu(const Process *process, ApiId api, int index);
 /* The first library whose file name starts with `prefix`, or NULL. */
 const Library *process_library(const Process *process, const char *prefix);
 /* The first of the program's own libraries that has code for this vendor, or NULL. */
-const Library *process_own_library(const Process *process, Vendor vendor);
+const Library *process_own_library(const Process *process, ApiId api);
 /* The program's own code, judged on one of its GPUs. */
 Judgement process_judge(const Process *process, const GpuRecord *record, const Library **blamed);
 /* Whether it has GPUs of this vendor, and every one was hidden. */
-bool process_hid_all(const Process *process, Vendor vendor);
+bool process_hid_all(const Process *process, ApiId api);
 bool process_runtime_too_new(const Process *process);
 /* The error with which this vendor's driver gave the process no GPU, or 0. Hiding is none. */
-int process_start_error(const Process *process, Vendor vendor);
+int process_start_error(const Process *process, ApiId api);
 /* The call that this "leave" event ends, or NULL. */
 const Call *process_open_call(const Process *process, const json_t *leave);
 bool call_is_init(const Call *call);

@@ -1,7 +1,7 @@
 #include "analyzer/gpu_names.h"
 
-#include "core/amd/tables.h"
-#include "core/nvidia/tables.h"
+#include "core/cuda/tables.h"
+#include "core/hip/tables.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -150,7 +150,7 @@ static const Catalogue *catalogue(void)
 
 static void set_target(Gpu *gpu, const char *target)
 {
-    gpu->vendor = string_starts(target, "gfx") ? VENDOR_AMD : VENDOR_NVIDIA;
+    gpu->api = string_starts(target, "gfx") ? API_HIP : API_CUDA;
     STRING_SET(gpu->target, target);
 }
 

@@ -28,8 +28,8 @@ bool container_add(Container *container, const Image *image)
 static CodeSet *find_set(const Code *code, const Container *container, bool empty)
 {
     EACH (set, code->sets, code->count) {
-        bool same = set->count == container->count && set->empty == empty &&
-                    set->vendor == container->vendor;
+        bool same =
+            set->count == container->count && set->empty == empty && set->api == container->api;
         for (size_t i = 0; same && i < set->count; i++)
             same = same_image(&set->images[i], &container->images[i]);
         if (same)
@@ -63,7 +63,7 @@ static void add_set(Code *code, const Container *container, uint32_t times)
         return;
     }
     memcpy(images, container->images, container->count * sizeof *images);
-    sets[code->count++] = (CodeSet){.vendor = container->vendor,
+    sets[code->count++] = (CodeSet){.api = container->api,
                                     .empty = container->empty,
                                     .containers = times,
                                     .offset = container->offset,
@@ -97,11 +97,11 @@ bool code_damaged(Code *code, uint64_t offset, const char *reason)
     return false;
 }
 
-uint32_t code_containers(const Code *code, Vendor vendor)
+uint32_t code_containers(const Code *code, ApiId api)
 {
     uint32_t total = 0;
     EACH (set, code->sets, code->count)
-        if (set->vendor == vendor && !set->empty)
+        if (set->api == api && !set->empty)
             total += set->containers;
     return total;
 }
@@ -156,7 +156,7 @@ void code_describe(const Code *code, Text *into)
 void code_copy(const Code *from, Code *to)
 {
     EACH (set, from->sets, from->count) {
-        Container container = {set->vendor, set->offset, set->size, set->empty, set->count, {{0}}};
+        Container container = {set->api, set->offset, set->size, set->empty, set->count, {{0}}};
         memcpy(container.images, set->images, set->count * sizeof *set->images);
         code_add(to, &container, set->containers);
     }

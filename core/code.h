@@ -41,7 +41,7 @@ enum { IMAGE_MAX = 96, SET_MAX = 1024 };
 
 /* One container, as its parser hands it over. */
 typedef struct {
-    Vendor vendor;
+    ApiId api;
     uint64_t offset, size;
     bool empty; /* holds no kernels */
     size_t count;
@@ -49,7 +49,7 @@ typedef struct {
 } Container;
 
 typedef struct {
-    Vendor vendor;
+    ApiId api;
     bool empty;
     uint32_t containers;
     uint64_t offset, size; /* in the file: the container that a probe should load */
@@ -74,7 +74,7 @@ bool code_has_like(const Code *code, const Container *container);
 /* Records the first damage, and returns false for a parser to pass on. */
 bool code_damaged(Code *code, uint64_t offset, const char *reason);
 /* The number of this vendor's containers that hold kernels. */
-uint32_t code_containers(const Code *code, Vendor vendor);
+uint32_t code_containers(const Code *code, ApiId api);
 /* Adds "cubin sm_86 sm_89; PTX 8.8 for sm_80; zstd". */
 void code_describe(const Code *code, Text *into);
 /* Adds all of `from`, with the offsets of its containers. */

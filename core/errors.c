@@ -1,16 +1,16 @@
 #include "core/errors.h"
 
-#include "core/amd/api.h"
-#include "core/nvidia/api.h"
+#include "core/cuda/types.h"
+#include "core/hip/types.h"
 
-#define CUDA(number, name, driver_name, message)                                    \
-    {                                                                               \
-        VENDOR_NVIDIA, number, "cudaError" name, "CUDA_ERROR_" driver_name, message \
+#define CUDA(number, name, driver_name, message)                               \
+    {                                                                          \
+        API_CUDA, number, "cudaError" name, "CUDA_ERROR_" driver_name, message \
     }
 
-#define HIP(number, name, message)                       \
-    {                                                    \
-        VENDOR_AMD, number, "hipError" name, "", message \
+#define HIP(number, name, message)                    \
+    {                                                 \
+        API_HIP, number, "hipError" name, "", message \
     }
 
 const GpuError gpu_errors[] = {
@@ -18,13 +18,13 @@ const GpuError gpu_errors[] = {
     CUDA(2, "MemoryAllocation", "OUT_OF_MEMORY", "out of memory"),
     CUDA(3, "InitializationError", "NOT_INITIALIZED", "initialization error"),
     CUDA(34, "StubLibrary", "STUB_LIBRARY", "CUDA driver is a stub library"),
-    {VENDOR_NVIDIA, 35, "cudaErrorInsufficientDriver", "",
+    {API_CUDA, 35, "cudaErrorInsufficientDriver", "",
      "CUDA driver version is insufficient for CUDA runtime version"},
     CUDA(36, "CallRequiresNewerDriver", "CALL_REQUIRES_NEWER_DRIVER",
          "API call is not supported in the installed CUDA driver"),
     CUDA(46, "DevicesUnavailable", "DEVICE_UNAVAILABLE",
          "CUDA-capable device(s) is/are busy or unavailable"),
-    {VENDOR_NVIDIA, 98, "cudaErrorInvalidDeviceFunction", "", "invalid device function"},
+    {API_CUDA, 98, "cudaErrorInvalidDeviceFunction", "", "invalid device function"},
     CUDA(100, "NoDevice", "NO_DEVICE", "no CUDA-capable device is detected"),
     CUDA(101, "InvalidDevice", "INVALID_DEVICE", "invalid device ordinal"),
     CUDA(200, "InvalidKernelImage", "INVALID_IMAGE", "device kernel image is invalid"),
@@ -66,30 +66,30 @@ const GpuError gpu_errors[] = {
     HIP(303, "SharedObjectInitFailed", "shared object initialization failed"),
     HIP(700, "IllegalAddress", "an illegal memory access was encountered"),
     HIP(999, "Unknown", "unknown error"),
-    {VENDOR_AMD, HSA_OUT_OF_RESOURCES, "HSA_STATUS_ERROR_OUT_OF_RESOURCES", "",
+    {API_HIP, HSA_OUT_OF_RESOURCES, "HSA_STATUS_ERROR_OUT_OF_RESOURCES", "",
      "The runtime failed to allocate the necessary resources"},
 };
 const size_t gpu_error_count = COUNT(gpu_errors);
 
-const GpuError *error_find(Vendor vendor, int number)
+const GpuError *error_find(ApiId api, int number)
 {
     EACH (error, gpu_errors, gpu_error_count)
-        if (error->vendor == vendor && error->number == number)
+        if (error->api == api && error->number == number)
             return error;
     return NULL;
 }
 
-void error_describe(Vendor vendor, int number, Text *into)
+void error_describe(ApiId api, int number, Text *into)
 {
-    const GpuError *error = error_find(vendor, number);
+    const GpuError *error = error_find(api, number);
     text_add(into, "error %d", number);
     if (error)
         text_add(into, ", \"%s\"", error->message);
 }
 
-bool error_refuses_code(Vendor vendor, int number)
+bool error_refuses_code(ApiId api, int number)
 {
-    if (vendor == VENDOR_AMD)
+    if (api == API_HIP)
         return number == HIP_INVALID_VALUE || number == HIP_INVALID_DEVICE_FUNCTION ||
                number == HIP_NO_BINARY_FOR_GPU;
     return number == CU_INVALID_IMAGE || number == CU_NO_BINARY_FOR_GPU ||

@@ -4,7 +4,7 @@
 #include "core/machine.h"
 
 typedef struct {
-    Vendor vendor;
+    ApiId api;
     int number;
     /* Pointers here would each cost a relocation in every process that has the shim. */
     char name[48];        /* the runtime's */
@@ -16,8 +16,8 @@ extern const GpuError gpu_errors[];
 extern const size_t gpu_error_count;
 
 /* NULL for a number that the table does not have. */
-const GpuError *error_find(Vendor vendor, int number);
+const GpuError *error_find(ApiId api, int number);
 /* Adds: error 209, "no kernel image is available for execution on the device" */
-void error_describe(Vendor vendor, int number, Text *into);
+void error_describe(ApiId api, int number, Text *into);
 /* Whether a load that gives this result has refused the code itself. */
-bool error_refuses_code(Vendor vendor, int number);
+bool error_refuses_code(ApiId api, int number);

@@ -23,7 +23,7 @@ const char *reason_clause(Reason reason)
 
 Judgement judge_set(const CodeSet *set, const Gpu *gpu, const Driver *driver)
 {
-    return (gpu->vendor == VENDOR_AMD ? judge_amd_set : judge_nvidia_set)(set, gpu, driver);
+    return (gpu->api == API_HIP ? judge_amd_set : judge_nvidia_set)(set, gpu, driver);
 }
 
 Judgement judgement_join(Judgement a, Judgement b)
@@ -70,13 +70,13 @@ static bool has_target_of(const CodeSet *set, const CodeSet *other)
  * A library such as cuBLASLt ships separate containers per architecture, and picks among them. Two
  * sets that share no architecture give that away. It covers a GPU when what runs there is more than
  * a few strays: a fiftieth of all containers. */
-static bool covers_by_alternatives(const Code *code, Vendor vendor, const Judgement *all)
+static bool covers_by_alternatives(const Code *code, ApiId api, const Judgement *all)
 {
     if (!all->running || all->running < (all->running + all->refused + all->unknown) / 50)
         return false;
     EACH (set, code->sets, smaller(code->count, SETS_COMPARED))
         EACH (other, code->sets, set - code->sets)
-            if (set->vendor == vendor && other->vendor == vendor && !set->empty && !other->empty &&
+            if (set->api == api && other->api == api && !set->empty && !other->empty &&
                 set->containers >= 8 && other->containers >= 8 && !has_target_of(set, other))
                 return true;
     return false;
@@ -91,7 +91,7 @@ Judgement judge(const Code *code, const Gpu *gpu, const Driver *driver)
         fitting =
             (Judgement){.verdict = VERDICT_UNKNOWN, .reason = REASON_UNREAD_CODE, .unknown = 1};
     EACH (set, code->sets, code->count) {
-        if (set->vendor != gpu->vendor || set->empty)
+        if (set->api != gpu->api || set->empty)
             continue;
         Judgement one = judge_set(set, gpu, driver);
         if (one.verdict == VERDICT_INCOMPATIBLE)
@@ -106,7 +106,7 @@ Judgement judge(const Code *code, const Gpu *gpu, const Driver *driver)
             native = judgement_join(native, one);
     }
     const Judgement all = judgement_join(fitting, lacking);
-    if (!lacking.refused || !covers_by_alternatives(code, gpu->vendor, &all))
+    if (!lacking.refused || !covers_by_alternatives(code, gpu->api, &all))
         return all;
     /* Such a library has PTX only to fall back on. */
     return fitting.verdict == VERDICT_JIT && native.running > fitting.running / 2 ? native

@@ -1,8 +1,8 @@
 #include "core/machine.h"
 
-#include "core/nvidia/tables.h"
+#include "core/cuda/tables.h"
 
-const char *const vendor_names[VENDOR_COUNT] = {"nvidia", "amd"};
+const char *const api_keys[API_COUNT] = {"nvidia", "amd"};
 
 void gpu_describe(const Gpu *gpu, Text *into)
 {
@@ -30,9 +30,9 @@ void gpu_title(const Gpu *gpu, Text *into)
     text_add(into, ")");
 }
 
-void driver_describe(Vendor vendor, const Driver *driver, Text *into)
+void driver_describe(ApiId api, const Driver *driver, Text *into)
 {
-    if (vendor == VENDOR_AMD)
+    if (api == API_HIP)
         text_add(into, "HIP %s", driver->version[0] ? driver->version : "of unknown version");
     else if (driver->version[0] && driver->level)
         text_add(into, "%s (CUDA %d.%d)", driver->version, LEVEL_PARTS(driver->level));
@@ -44,8 +44,8 @@ void driver_describe(Vendor vendor, const Driver *driver, Text *into)
 
 bool gpu_same(const Gpu *a, const Gpu *b)
 {
-    return a->vendor == b->vendor && string_equal(a->uuid, b->uuid) &&
-           string_equal(a->pci, b->pci) && string_equal(a->target, b->target);
+    return a->api == b->api && string_equal(a->uuid, b->uuid) && string_equal(a->pci, b->pci) &&
+           string_equal(a->target, b->target);
 }
 
 int level_parse(const char *version)

@@ -3,13 +3,13 @@
 
 #include "core/text.h"
 
-typedef enum { VENDOR_NVIDIA, VENDOR_AMD, VENDOR_COUNT } Vendor;
-extern const char *const vendor_names[VENDOR_COUNT];
+typedef enum { API_CUDA, API_HIP, API_COUNT } ApiId;
+extern const char *const api_keys[API_COUNT];
 
 enum { TARGET_MAX = 48, GPU_MAX = 128 };
 
 typedef struct {
-    Vendor vendor;
+    ApiId api;
     int index; /* its number under the user's own variables, before any hiding */
     char uuid[48];
     char name[96];
@@ -41,7 +41,7 @@ void gpu_describe(const Gpu *gpu, Text *into);
 /* Adds "GPU 0 (GeForce GTX 1080 Ti, compute 6.1, 11 GiB)". */
 void gpu_title(const Gpu *gpu, Text *into);
 /* Adds "535.288.01 (CUDA 12.2)" or "HIP 6.3.42134". */
-void driver_describe(Vendor vendor, const Driver *driver, Text *into);
+void driver_describe(ApiId api, const Driver *driver, Text *into);
 /* The same hardware, whatever its number. */
 bool gpu_same(const Gpu *a, const Gpu *b);
 

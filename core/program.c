@@ -65,10 +65,10 @@ Library *program_add(Program *program, const char *path)
     return library;
 }
 
-bool program_has_code(const Program *program, Vendor vendor)
+bool program_has_code(const Program *program, ApiId api)
 {
     EACH (library, program->libraries, program->count)
-        if (library->own && code_containers(&library->code, vendor))
+        if (library->own && code_containers(&library->code, api))
             return true;
     return false;
 }
@@ -78,7 +78,7 @@ Judgement program_judge(const Program *program, const Gpu *gpu, const Driver *dr
 {
     Judgement all = {0};
     const Library *leader = NULL;
-    const bool has_code = program_has_code(program, gpu->vendor);
+    const bool has_code = program_has_code(program, gpu->api);
     EACH (library, program->libraries, has_code ? program->count : 0) {
         if (!library->own)
             continue;

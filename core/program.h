@@ -1,7 +1,7 @@
 /* A program as a list of files with GPU code, and which of them are its own. */
 #pragma once
 
-#include "core/amd/rocblas.h"
+#include "core/hip/rocblas.h"
 #include "core/judge.h"
 
 typedef struct {
@@ -28,7 +28,7 @@ bool library_is_compiler(const char *name);
 
 /* Adds a library without code; NULL when memory runs out. */
 Library *program_add(Program *program, const char *path);
-bool program_has_code(const Program *program, Vendor vendor);
+bool program_has_code(const Program *program, ApiId api);
 /* Judges the program's own code. `blamed`, if given, gets the library that the reason is about. */
 Judgement program_judge(const Program *program, const Gpu *gpu, const Driver *driver,
                         const Library **blamed);

@@ -1,16 +1,16 @@
 #include "core/scan.h"
 
-#include "core/amd/formats.h"
-#include "core/nvidia/formats.h"
+#include "core/cuda/formats.h"
+#include "core/hip/formats.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 typedef uint64_t ContainerScanner(const Source *source, Code *code);
 
-static uint64_t add_unknown(const Source *source, Vendor vendor, Code *code)
+static uint64_t add_unknown(const Source *source, ApiId api, Code *code)
 {
-    const Container container = {.vendor = vendor,
+    const Container container = {.api = api,
                                  .offset = source->base,
                                  .size = source->size,
                                  .count = 1,
@@ -22,14 +22,14 @@ static uint64_t add_unknown(const Source *source, Vendor vendor, Code *code)
 /* It names archives outside the file, which hold the code. */
 static uint64_t scan_kpack(const Source *source, Code *code)
 {
-    return add_unknown(source, VENDOR_AMD, code);
+    return add_unknown(source, API_HIP, code);
 }
 
 /* OpenMP's own format, which may hold code for either vendor. */
 static uint64_t scan_openmp(const Source *source, Code *code)
 {
-    add_unknown(source, VENDOR_NVIDIA, code);
-    return add_unknown(source, VENDOR_AMD, code);
+    add_unknown(source, API_CUDA, code);
+    return add_unknown(source, API_HIP, code);
 }
 
 static const struct {

@@ -1,6 +1,6 @@
 /* The program that scripts/demo runs. Like llama.cpp, it spreads its work over every GPU that it
  * sees, dies when one of them cannot load its code, and uses the CPU when there is none. */
-#include "core/nvidia/api.h"
+#include "core/cuda/types.h"
 
 #include <stdio.h>
 #include <stdlib.h>

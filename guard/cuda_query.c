@@ -1,7 +1,7 @@
 #include "guard/cuda_query.h"
 
+#include "core/cuda/tables.h"
 #include "core/file.h"
-#include "core/nvidia/tables.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -71,7 +71,7 @@ static void read_uuid(const Cuda *cuda, CuDevice device, Gpu *gpu)
 static bool read_gpu(const Cuda *cuda, int ordinal, Gpu *gpu)
 {
     CuDevice device = 0;
-    *gpu = (Gpu){.vendor = VENDOR_NVIDIA, .index = ordinal};
+    *gpu = (Gpu){.api = API_CUDA, .index = ordinal};
     if (cuda->cuDeviceGet(&device, ordinal) != CU_OK)
         return false;
     const int major = attribute(cuda, device, CU_ATTRIBUTE_MAJOR);

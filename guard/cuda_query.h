@@ -1,8 +1,8 @@
 /* Reads a Machine from NVIDIA's driver, in the probe or in a host that has initialised it. */
 #pragma once
 
+#include "core/cuda/types.h"
 #include "core/machine.h"
-#include "core/nvidia/api.h"
 
 /* A member is NULL when the driver lacks that function. */
 typedef struct {

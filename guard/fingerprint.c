@@ -9,12 +9,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool sways_driver(const char *variable, Vendor vendor)
+static bool sways_driver(const char *variable, ApiId api)
 {
     static const char *const prefixes[] = {"CUDA_",  "NVIDIA_",     "__NV",        "HIP_",
                                            "HSA_",   "AMD_",        "GPU_",        "ROCBLAS_",
                                            "ZLUDA_", "LD_PRELOAD=", "GPUGUARD_SIM"};
-    if (vendor == VENDOR_NVIDIA && string_starts(variable, "CUDA_VISIBLE_DEVICES="))
+    if (api == API_CUDA && string_starts(variable, "CUDA_VISIBLE_DEVICES="))
         return false;
     EACH (prefix, prefixes, COUNT(prefixes))
         if (string_starts(variable, *prefix))
@@ -23,11 +23,11 @@ static bool sways_driver(const char *variable, Vendor vendor)
 }
 
 /* A sum, since the order of the variables means nothing. */
-static uint64_t hash_environment(Vendor vendor)
+static uint64_t hash_environment(ApiId api)
 {
     uint64_t sum = 0;
     for (char *const *variable = environ; variable && *variable; variable++)
-        if (sways_driver(*variable, vendor))
+        if (sways_driver(*variable, api))
             sum += hash_string(HASH_START, *variable);
     return sum;
 }
@@ -60,14 +60,14 @@ static uint64_t hash_content(uint64_t hash, const char *path)
     return hash;
 }
 
-uint64_t fingerprint_machine(Vendor vendor, const char *driver, const char *rocr)
+uint64_t fingerprint_machine(ApiId api, const char *driver, const char *rocr)
 {
-    uint64_t hash = cache_key_start(vendor_names[vendor]);
+    uint64_t hash = cache_key_start(api_keys[api]);
     if (!hash)
         return 0;
-    hash = hash_number(hash_file(hash, driver), hash_environment(vendor));
+    hash = hash_number(hash_file(hash, driver), hash_environment(api));
     hash = hash_content(hash, "/etc/ld.so.preload");
-    if (vendor == VENDOR_AMD) {
+    if (api == API_HIP) {
         hash = hash_content(hash_file(hash, rocr ? rocr : ""),
                             "/sys/class/kfd/kfd/topology/generation_id");
         return hash_nodes(hash_nodes(hash, "/dev/dri", "renderD"), "/dev", "kfd");

@@ -27,12 +27,12 @@ static uint64_t record_key(const Plan *plan, const Program *program)
     ProcessId parent;
     if (!plan->listing.machine.count || !process_parent_is_ollama(&parent))
         return 0;
-    const Vendor vendor = plan->listing.machine.gpus[0].vendor;
+    const ApiId api = plan->listing.machine.gpus[0].api;
     uint64_t code = 0;
     EACH (library, program->libraries, program->count)
-        if (library->own && code_containers(&library->code, vendor))
+        if (library->own && code_containers(&library->code, api))
             code += library->identity;
-    const uint64_t key = hash_number(cache_key_start("ollama"), vendor);
+    const uint64_t key = hash_number(cache_key_start("ollama"), api);
     return hash_number(hash_number(hash_number(key, (uint64_t)parent.pid), parent.start), code);
 }
 

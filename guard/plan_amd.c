@@ -1,6 +1,6 @@
 /* The plan for AMD. ROCr filters first, and HIP's list counts among what is left. When HIP has a
  * list, that is the one to narrow, since a shorter ROCr list would change what its entries mean. */
-#include "core/amd/visibility.h"
+#include "core/hip/visibility.h"
 #include "guard/plan.h"
 
 #include <stdlib.h>

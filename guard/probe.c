@@ -1,9 +1,9 @@
 #include "guard/probe.h"
 
+#include "core/cuda/types.h"
 #include "core/file.h"
 #include "core/hash.h"
 #include "core/mask.h"
-#include "core/nvidia/api.h"
 #include "guard/cache.h"
 #include "guard/fingerprint.h"
 #include "guard/process.h"
@@ -20,9 +20,9 @@ const char *const probe_state_names[PROBE_STATE_COUNT] = {"unused", "cached", "r
 /* The slowest cuInit on record takes 7 s, and ollama gives up on a runner after 30. */
 enum { TIMEOUT_MS = 10000, GRACE_MS = 2000 };
 
-const char *vendor_device_variable(Vendor vendor)
+const char *api_device_variable(ApiId api)
 {
-    return vendor == VENDOR_NVIDIA ? "CUDA_VISIBLE_DEVICES" : "ROCR_VISIBLE_DEVICES";
+    return api == API_CUDA ? "CUDA_VISIBLE_DEVICES" : "ROCR_VISIBLE_DEVICES";
 }
 
 static int64_t time_allowed_us(void)
@@ -93,7 +93,7 @@ static size_t exchange(Probe *probe, Request *request, void *reply, size_t size)
     if (probe->state >= PROBE_FAILED)
         return 0;
     request->magic = PROTOCOL_MAGIC;
-    request->vendor = probe->vendor;
+    request->api = probe->api;
     STRING_SET(request->driver, probe->driver);
     STRING_SET(request->rocr, probe->rocr ? probe->rocr : "");
 
@@ -117,13 +117,13 @@ static size_t exchange(Probe *probe, Request *request, void *reply, size_t size)
 static uint64_t key_for(Probe *probe, const char *topic, const char *detail)
 {
     if (!probe->machine_key)
-        probe->machine_key = fingerprint_machine(probe->vendor, probe->driver, probe->rocr);
+        probe->machine_key = fingerprint_machine(probe->api, probe->driver, probe->rocr);
     return probe->machine_key ? hash_string(hash_string(probe->machine_key, topic), detail) : 0;
 }
 
 static uint64_t listing_key(Probe *probe)
 {
-    const uint64_t key = key_for(probe, "listing", getenv(vendor_device_variable(probe->vendor)));
+    const uint64_t key = key_for(probe, "listing", getenv(api_device_variable(probe->api)));
     return key ? hash_string(hash_string(key, probe->overrides[0]), probe->overrides[1]) : 0;
 }
 
@@ -138,7 +138,7 @@ static void remember_entries(Probe *probe, const Machine *machine)
 {
     Mask *mask = malloc(sizeof *mask);
     Listing *one = calloc(1, sizeof *one);
-    if (mask && one && mask_of(getenv(vendor_device_variable(probe->vendor)), machine->count, mask))
+    if (mask && one && mask_of(getenv(api_device_variable(probe->api)), machine->count, mask))
         for (size_t i = 0; i < machine->count; i++) {
             one->machine.count = 1;
             one->machine.gpus[0] = machine->gpus[i];
@@ -179,7 +179,7 @@ bool probe_list(Probe *probe, Listing *listing)
     /* HIP has the same numbers for these two. */
     if (listing->result == CU_OK || listing->result == CU_NO_DEVICE)
         cache_put(listing_key(probe), listing, size);
-    if (probe->vendor == VENDOR_NVIDIA)
+    if (probe->api == API_CUDA)
         remember_entries(probe, &listing->machine);
     return true;
 }

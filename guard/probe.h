@@ -17,7 +17,7 @@ extern const char *const probe_state_names[PROBE_STATE_COUNT];
 
 /* The caller sets the first block, and leaves the rest zero. */
 typedef struct {
-    Vendor vendor;
+    ApiId api;
     const char *loader;       /* the dynamic loader that runs `shim` */
     const char *shim;         /* libgpuguard.so, which is also the probe */
     const char *driver;       /* libcuda or libamdhip64 */
@@ -47,4 +47,4 @@ Answer probe_ask(void *context, const Gpu *gpu, const Library *library, const Co
 void probe_stop(Probe *probe);
 
 /* The variable that names this vendor's GPUs. */
-const char *vendor_device_variable(Vendor vendor);
+const char *api_device_variable(ApiId api);

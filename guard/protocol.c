@@ -17,9 +17,9 @@ bool listing_is_valid(const Listing *listing, size_t size)
         !is_bool(&machine->driver.is_stub))
         return false;
     EACH (gpu, machine->gpus, machine->count)
-        if ((unsigned)gpu->vendor >= VENDOR_COUNT || !TERMINATED(gpu->uuid) ||
-            !TERMINATED(gpu->name) || !TERMINATED(gpu->target) || !TERMINATED(gpu->real_target) ||
-            !TERMINATED(gpu->pci) || !is_bool(&gpu->integrated) || !is_bool(&gpu->shared))
+        if ((unsigned)gpu->api >= API_COUNT || !TERMINATED(gpu->uuid) || !TERMINATED(gpu->name) ||
+            !TERMINATED(gpu->target) || !TERMINATED(gpu->real_target) || !TERMINATED(gpu->pci) ||
+            !is_bool(&gpu->integrated) || !is_bool(&gpu->shared))
             return false;
     return true;
 }

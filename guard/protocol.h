@@ -1,7 +1,7 @@
 /* The messages between a host and its probe. Both ends are the same build of gpuguard. */
 #pragma once
 
-#include "core/guard.h"
+#include "guard/rule.h"
 
 #include <limits.h>
 
@@ -12,7 +12,7 @@ typedef enum { REQUEST_LIST, REQUEST_LOAD, REQUEST_ROCBLAS } RequestKind;
 typedef struct {
     uint32_t magic;
     RequestKind kind;
-    Vendor vendor;
+    ApiId api;
     char driver[PATH_MAX]; /* libcuda or libamdhip64 */
     char rocr[PATH_MAX];
     int ordinal;

@@ -34,10 +34,10 @@ Text event_process(const char *executable)
     return event;
 }
 
-void record_driver(const Recorder *recorder, Vendor vendor, const char *path, const Driver *driver)
+void record_driver(const Recorder *recorder, ApiId api, const char *path, const Driver *driver)
 {
     Text event = event_begin("driver");
-    event_string(&event, "vendor", vendor_names[vendor]);
+    event_string(&event, "vendor", api_keys[api]);
     event_string(&event, "path", path);
     event_string(&event, "version", driver->version);
     event_number(&event, "level", driver->level);
@@ -71,8 +71,7 @@ void event_code(Text *event, const Code *code)
 {
     text_add(event, ",\"sets\":[");
     EACH (set, code->sets, code->count) {
-        text_add(event, "%s{\"vendor\":\"%s\"", set == code->sets ? "" : ",",
-                 vendor_names[set->vendor]);
+        text_add(event, "%s{\"vendor\":\"%s\"", set == code->sets ? "" : ",", api_keys[set->api]);
         event_number(event, "containers", set->containers);
         event_flag(event, "empty", set->empty);
         text_add(event, ",\"images\":[");
@@ -130,7 +129,7 @@ void record_rocm(const Recorder *recorder, const char *rocr_path, const Topology
 static void record_gpu(const Recorder *recorder, const Gpu *gpu)
 {
     Text event = event_begin("gpu");
-    event_string(&event, "vendor", vendor_names[gpu->vendor]);
+    event_string(&event, "vendor", api_keys[gpu->api]);
     event_number(&event, "index", gpu->index);
     event_string(&event, "uuid", gpu->uuid);
     event_string(&event, "name", gpu->name);
@@ -152,7 +151,7 @@ static void record_probe(const Recorder *recorder, const Probe *probe)
     if (probe->state == PROBE_UNUSED)
         return;
     Text event = event_begin("probe");
-    event_string(&event, "vendor", vendor_names[probe->vendor]);
+    event_string(&event, "vendor", api_keys[probe->api]);
     event_string(&event, "state", probe_state_names[probe->state]);
     event_number(&event, "us", probe->spent_us);
     event_end(&event, recorder);
@@ -164,7 +163,7 @@ static void record_ruling(const Recorder *recorder, const Plan *plan, size_t at,
     const Gpu *gpu = &plan->listing.machine.gpus[at];
     const Ruling *ruling = &plan->rulings[at];
     Text event = event_begin("ruling");
-    event_string(&event, "vendor", vendor_names[gpu->vendor]);
+    event_string(&event, "vendor", api_keys[gpu->api]);
     event_number(&event, "gpu", gpu->index);
     event_string(&event, "action",
                  action_names[plan->redirected[at] ? ACTION_HIDE : ruling->action]);
@@ -192,7 +191,7 @@ void record_plan(const Recorder *recorder, const Plan *plan, const Program *prog
         if (!assignment->length)
             continue;
         Text event = event_begin("mask");
-        event_string(&event, "vendor", vendor_names[machine->gpus[0].vendor]);
+        event_string(&event, "vendor", api_keys[machine->gpus[0].api]);
         event_string(&event, "assignment", assignment->data);
         event_flag(&event, "applied", plan->applies);
         event_end(&event, recorder);

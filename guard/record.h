@@ -1,7 +1,7 @@
 /* The events that describe a process, a machine, a program and a plan. */
 #pragma once
 
-#include "core/amd/topology.h"
+#include "core/hip/topology.h"
 #include "guard/event.h"
 #include "guard/plan.h"
 
@@ -10,7 +10,7 @@ Text event_process(const char *executable);
 /* Adds the fields that describe `code`. */
 void event_code(Text *event, const Code *code);
 
-void record_driver(const Recorder *recorder, Vendor vendor, const char *path, const Driver *driver);
+void record_driver(const Recorder *recorder, ApiId api, const char *path, const Driver *driver);
 /* `version` is "" when only a lower bound is known. */
 void record_runtime(const Recorder *recorder, const char *path, int level, const char *version);
 void record_library(const Recorder *recorder, const Library *library);

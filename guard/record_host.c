@@ -32,11 +32,11 @@ static void add_cards(Text *event)
     folder_list("/sys/bus/pci/devices", &devices);
     for (size_t i = 0; i < devices.count; i++) {
         const char *name = devices.entries[i]->d_name;
-        const unsigned long vendor = read_hex(name, "vendor");
+        const unsigned long api = read_hex(name, "vendor");
         const unsigned long kind =
-            vendor == PCI_NVIDIA || vendor == PCI_AMD ? read_hex(name, "class") >> 16 : 0;
+            api == PCI_NVIDIA || api == PCI_AMD ? read_hex(name, "class") >> 16 : 0;
         if (kind == CLASS_DISPLAY || kind == CLASS_ACCELERATOR)
-            ++*(vendor == PCI_NVIDIA ? &nvidia : &amd);
+            ++*(api == PCI_NVIDIA ? &nvidia : &amd);
     }
     folder_free(&devices);
     event_number(event, "nvidia_cards", nvidia);

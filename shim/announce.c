@@ -1,19 +1,19 @@
 #include "shim/announce.h"
 
+#include "core/cuda/types.h"
 #include "core/errors.h"
 #include "core/hash.h"
-#include "core/nvidia/api.h"
 #include "shim/host.h"
 #include "shim/jit_cache.h"
 #include "shim/notice.h"
 #include "shim/trace.h"
 
-void announce_driver(Vendor vendor, const char *path, const Driver *driver)
+void announce_driver(ApiId api, const char *path, const Driver *driver)
 {
-    record_driver(&trace_recorder, vendor, path, driver);
+    record_driver(&trace_recorder, api, path, driver);
     Text line = {0};
-    text_add(&line, vendor == VENDOR_AMD ? "runtime " : "driver ");
-    driver_describe(vendor, driver, &line);
+    text_add(&line, api == API_HIP ? "runtime " : "driver ");
+    driver_describe(api, driver, &line);
     text_add(&line, ": %s", path);
     notice_info(&line);
 }
@@ -55,20 +55,20 @@ void announce_plan(const Plan *plan, const Program *program, const Probe *probe)
             notice_problem_about(
                 hash_string(hash_string(HASH_START, gpu->pci), library ? library->path : NULL),
                 &line);
-        if (gpu->vendor == VENDOR_NVIDIA && plan->rulings[i].judgement.verdict == VERDICT_JIT)
+        if (gpu->api == API_CUDA && plan->rulings[i].judgement.verdict == VERDICT_JIT)
             jit_cache_trace();
     }
 }
 
-void announce_init_failure(Vendor vendor, int result)
+void announce_init_failure(ApiId api, int result)
 {
     if (host_first_time(hash_string(HASH_START, "host")))
         record_host(&trace_recorder);
     /* Many a healthy program asks for a GPU on a machine that has none. */
-    if (vendor != VENDOR_NVIDIA || result == CU_NO_DEVICE || result == CU_INVALID_VALUE)
+    if (api != API_CUDA || result == CU_NO_DEVICE || result == CU_INVALID_VALUE)
         return;
     Text line = {0};
     text_add(&line, "the NVIDIA driver did not start: ");
-    error_describe(vendor, result, &line);
+    error_describe(api, result, &line);
     notice_problem(&line);
 }

@@ -1,7 +1,7 @@
 /* First contact with NVIDIA's driver: versions, and lookups through cuGetProcAddress. */
+#include "core/cuda/formats.h"
+#include "core/cuda/tables.h"
 #include "core/hash.h"
-#include "core/nvidia/formats.h"
-#include "core/nvidia/tables.h"
 #include "shim/announce.h"
 #include "shim/crash.h"
 #include "shim/cuda.h"
@@ -132,11 +132,11 @@ void cuda_contact(const Site *site)
         cuda_driver_open(site, &driver);
         if (driver.handle) {
             driver_level = driver.driver.level;
-            announce_driver(VENDOR_NVIDIA, text_string(&driver.path), &driver.driver);
+            announce_driver(API_CUDA, text_string(&driver.path), &driver.driver);
         }
         /* A runtime stops at the stub without calling cuInit. */
         if (driver.driver.is_stub)
-            announce_init_failure(VENDOR_NVIDIA, CU_STUB_LIBRARY);
+            announce_init_failure(API_CUDA, CU_STUB_LIBRARY);
         cuda_driver_close(&driver);
     }
     if (!module_at(site->caller, &module) ||

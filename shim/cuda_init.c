@@ -74,7 +74,7 @@ static void trace_machine(const Attempt *attempt, const Plan *plan)
 {
     const Machine *machine = &plan->listing.machine;
     if (!attempt->driver.driver.version[0] && machine->driver.version[0])
-        announce_driver(VENDOR_NVIDIA, text_string(&attempt->driver.path), &machine->driver);
+        announce_driver(API_CUDA, text_string(&attempt->driver.path), &machine->driver);
     announce_plan(plan, &attempt->program, &attempt->host.probe);
 }
 
@@ -91,7 +91,7 @@ static Plan *make_plan(Attempt *attempt)
         return NULL;
     plan->listing.machine.driver = attempt->driver.driver;
     if (host_mode() == MODE_GUARD && !attempt->program.interpreter[0] &&
-        program_has_code(&attempt->program, VENDOR_NVIDIA))
+        program_has_code(&attempt->program, API_CUDA))
         plan_nvidia(plan, &attempt->program, &attempt->host.probe);
     /* What is hidden is told first, in case the call never returns. */
     if (plan->applies)
@@ -171,7 +171,7 @@ static int guard(Attempt *attempt, unsigned flags)
     environment_unlock();
 
     if (result != CU_OK && !hid_all)
-        announce_init_failure(VENDOR_NVIDIA, result);
+        announce_init_failure(API_CUDA, result);
     if (shown && !plan->applies)
         report_late(attempt, plan, shown);
     if (shown)
@@ -194,7 +194,7 @@ int hook_cuInit(const Site *site, unsigned flags)
     int result = CU_OK;
     if (cuda_driver_open(site, &attempt.driver)) {
         inventory_take(&attempt.program);
-        host_probe_open(&attempt.host, VENDOR_NVIDIA, text_string(&attempt.driver.path));
+        host_probe_open(&attempt.host, API_CUDA, text_string(&attempt.driver.path));
         result = guard(&attempt, flags);
         host_probe_close(&attempt.host);
         program_free(&attempt.program);

@@ -1,5 +1,5 @@
 /* The guard around hsa_init, which is how HIP starts: real programs never call hipInit. */
-#include "core/amd/topology.h"
+#include "core/hip/topology.h"
 #include "shim/announce.h"
 #include "shim/call.h"
 #include "shim/crash.h"
@@ -66,7 +66,7 @@ static void prepare(const Site *site, Attempt *attempt)
     inventory_take(&attempt->program);
     if (module_named("librocblas", &module))
         rocblas_locate(module.name, getenv("ROCBLAS_TENSILE_LIBPATH"), &attempt->program.rocblas);
-    host_probe_open(&attempt->host, VENDOR_AMD, text_string(&attempt->hip));
+    host_probe_open(&attempt->host, API_HIP, text_string(&attempt->hip));
     attempt->host.probe.rocr = text_string(&attempt->rocr);
     attempt->topology = calloc(1, sizeof *attempt->topology);
 }
@@ -100,13 +100,13 @@ static void make_plan(Attempt *attempt)
     if (plan->applies && ordinals->length && !environment_can_overwrite(ordinals->data))
         plan_abandon(plan, &attempt->program);
 
-    announce_driver(VENDOR_AMD, text_string(&attempt->hip), &plan->listing.machine.driver);
+    announce_driver(API_HIP, text_string(&attempt->hip), &plan->listing.machine.driver);
     record_rocm(&trace_recorder, text_string(&attempt->rocr), attempt->topology,
                 &attempt->program.rocblas);
     announce_plan(plan, &attempt->program, &attempt->host.probe);
     /* ROCr can start without a GPU, and leave the failure to HIP. */
     if (!plan->listing.machine.count)
-        announce_init_failure(VENDOR_AMD, HIP_NO_DEVICE);
+        announce_init_failure(API_HIP, HIP_NO_DEVICE);
     state.plan = plan;
     state.visible = visible_under(plan);
 }
@@ -127,7 +127,7 @@ static int call_runtime(const Site *site)
     if (traced)
         call_leave_plain(&call, result);
     if (result != HSA_OK)
-        announce_init_failure(VENDOR_AMD, result);
+        announce_init_failure(API_HIP, result);
     return result;
 }
 

@@ -88,9 +88,9 @@ const char *hook_name(Hook hook)
     return names[hook];
 }
 
-Vendor hook_vendor(Hook hook)
+ApiId hook_api(Hook hook)
 {
-    return names[hook][0] == 'h' ? VENDOR_AMD : VENDOR_NVIDIA;
+    return names[hook][0] == 'h' ? API_HIP : API_CUDA;
 }
 
 Hook hook_find(const char *name)

@@ -4,9 +4,9 @@
  * symbol version, and wrappers for pointers that a lookup returns. Both call hook_<name>. */
 #pragma once
 
-#include "core/amd/api.h"
+#include "core/cuda/types.h"
+#include "core/hip/types.h"
 #include "core/machine.h"
-#include "core/nvidia/api.h"
 
 /* clang-format off */
 #define OPTIONS_PARAMETERS unsigned count, int *options, void **values
@@ -146,7 +146,7 @@ ALL_HOOKS(X)
 #define REAL(name, site) ((name##_Function *)(site)->real)
 
 const char *hook_name(Hook hook);
-Vendor hook_vendor(Hook hook);
+ApiId hook_api(Hook hook);
 /* HOOK_COUNT for any other name. Calls nothing, so it is safe before libc is ready. */
 Hook hook_find(const char *name);
 /* A pointer that leads through the hook to `real`, or `real` itself when there is none to spare. */

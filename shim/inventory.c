@@ -107,9 +107,9 @@ void inventory_refresh(void)
     program_free(&program);
 }
 
-void host_probe_open(HostProbe *host, Vendor vendor, const char *driver)
+void host_probe_open(HostProbe *host, ApiId api, const char *driver)
 {
-    *host = (HostProbe){.probe.vendor = vendor};
+    *host = (HostProbe){.probe.api = api};
     text_add(&host->driver, "%s", driver);
     host->probe.driver = text_string(&host->driver);
 

@@ -15,5 +15,5 @@ typedef struct {
     Probe probe;
     Text loader, shim, driver;
 } HostProbe;
-void host_probe_open(HostProbe *host, Vendor vendor, const char *driver);
+void host_probe_open(HostProbe *host, ApiId api, const char *driver);
 void host_probe_close(HostProbe *host);

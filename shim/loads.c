@@ -1,5 +1,5 @@
 /* Module and library loads: each is traced with its code, its result and its duration. */
-#include "core/nvidia/formats.h"
+#include "core/cuda/formats.h"
 #include "core/scan.h"
 #include "shim/cuda.h"
 #include "shim/hip.h"
@@ -62,7 +62,7 @@ static bool may_compile_or_fail(const Code *code)
 static void load_begin(Load *load, const Site *site, const void *image, const char *path)
 {
     const Intrusion intrusion = host_enter();
-    const bool amd = hook_vendor(site->hook) == VENDOR_AMD;
+    const bool amd = hook_api(site->hook) == API_HIP;
     const bool lazy =
         site->hook == HOOK_cuLibraryLoadData || site->hook == HOOK_cuLibraryLoadFromFile;
     *load = (Load){0};

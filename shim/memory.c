@@ -14,7 +14,7 @@ static void trace_outcome(const Site *site, size_t size, int result)
 {
     const Intrusion intrusion = host_enter();
     /* Any HIP call would clear the error that hipGetLastError is about to give the program. */
-    const bool nvidia = hook_vendor(site->hook) == VENDOR_NVIDIA;
+    const bool nvidia = hook_api(site->hook) == API_CUDA;
     const Gpu *gpu = nvidia && size ? cuda_current_gpu(site) : NULL;
     Text event = call_event(site);
     if (gpu)

@@ -36,7 +36,7 @@ static Answer load(int ordinal, const void *image)
     if (result != CU_OK)
         return (Answer){ANSWER_NONE, (int)result};
 
-    return probe_answer(VENDOR_NVIDIA, (int)cuda.cuModuleLoadData(&module, image));
+    return probe_answer(API_CUDA, (int)cuda.cuModuleLoadData(&module, image));
 }
 
 const ProbeBackend probe_cuda = {.start = start, .load = load};

@@ -1,6 +1,6 @@
 /* The probe's calls into AMD's runtime. */
-#include "core/amd/api.h"
-#include "core/amd/topology.h"
+#include "core/hip/topology.h"
+#include "core/hip/types.h"
 #include "shim/probe_main.h"
 
 #include <dlfcn.h>
@@ -71,7 +71,7 @@ static bool start(const Request *request, Listing *listing)
         return true;
     for (int i = 0; i < count && i < GPU_MAX; i++) {
         Gpu *gpu = &machine->gpus[machine->count++];
-        *gpu = (Gpu){.vendor = VENDOR_AMD, .index = i};
+        *gpu = (Gpu){.api = API_HIP, .index = i};
         amd.hipDeviceGetPCIBusId(gpu->pci, sizeof gpu->pci - 1, i);
     }
     amd.hsa_iterate_agents(read_agent, machine);
@@ -103,7 +103,7 @@ static Answer load(int ordinal, const void *image)
     signal(SIGABRT, on_abort);
     error = (int)amd.hipModuleLoadData(&module, image);
     signal(SIGABRT, SIG_DFL);
-    return probe_answer(VENDOR_AMD, error);
+    return probe_answer(API_HIP, error);
 }
 
 Answer probe_rocblas(int ordinal, const char *path)

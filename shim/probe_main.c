@@ -16,11 +16,11 @@ void probe_reply(const void *reply, size_t size)
     send(HELPER_SOCKET, reply, size, MSG_NOSIGNAL);
 }
 
-Answer probe_answer(Vendor vendor, int result)
+Answer probe_answer(ApiId api, int result)
 {
     if (!result)
         return (Answer){ANSWER_ACCEPTED, 0};
-    return (Answer){error_refuses_code(vendor, result) ? ANSWER_REFUSED : ANSWER_NONE, result};
+    return (Answer){error_refuses_code(api, result) ? ANSWER_REFUSED : ANSWER_NONE, result};
 }
 
 static Answer answer(const Request *request, const ProbeBackend *backend)
@@ -54,7 +54,7 @@ void probe_main(void)
     while ((got = recv(HELPER_SOCKET, &request, sizeof request, 0)) == sizeof request &&
            request.magic == PROTOCOL_MAGIC) {
         if (!backend) {
-            backend = request.vendor == VENDOR_AMD ? &probe_hip : &probe_cuda;
+            backend = request.api == API_HIP ? &probe_hip : &probe_cuda;
             if (!backend->start(&request, &listing))
                 _exit(EXIT_FAILURE);
         }

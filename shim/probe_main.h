@@ -13,7 +13,7 @@ extern const ProbeBackend probe_cuda, probe_hip;
 Answer probe_rocblas(int ordinal, const char *path);
 
 /* What the result of a load amounts to. */
-Answer probe_answer(Vendor vendor, int result);
+Answer probe_answer(ApiId api, int result);
 
 /* Called from entry.S. */
 _Noreturn void probe_main(void);

@@ -16,7 +16,7 @@ enum { COMPILE_US = 20000 };
 
 static const Driver *driver_of(const Gpu *gpu)
 {
-    return &(gpu->vendor == VENDOR_AMD ? hip_machine() : cuda_visible())->driver;
+    return &(gpu->api == API_HIP ? hip_machine() : cuda_visible())->driver;
 }
 
 const Image *step_compiled_image(const Code *code, const Gpu *gpu)
@@ -29,7 +29,7 @@ const Image *step_compiled_image(const Code *code, const Gpu *gpu)
     const Image *found = NULL;
     EACH (set, code->sets, string_equal(forced, "1") ? code->count : 0)
         EACH (image, set->images, set->count) {
-            const CodeSet alone = {.vendor = set->vendor, .count = 1, .images = image};
+            const CodeSet alone = {.api = set->api, .count = 1, .images = image};
             if (image->kind == KIND_PTX &&
                 judge_set(&alone, gpu, driver_of(gpu)).verdict == VERDICT_JIT)
                 found = image;
@@ -100,7 +100,7 @@ static void note_compile(const Step *step)
 /* The vendors' libraries try images that may not fit, and fall back. */
 static void explain_failure(const Step *step, int result)
 {
-    if (!step->own || !step->gpu || !error_refuses_code(step->gpu->vendor, result))
+    if (!step->own || !step->gpu || !error_refuses_code(step->gpu->api, result))
         return;
     const Judgement judgement = judge(step->code, step->gpu, driver_of(step->gpu));
     if (judgement.verdict != VERDICT_INCOMPATIBLE)
@@ -121,7 +121,7 @@ int step_end(Step *step, int result)
     if (result && !step->entered)
         enter(step);
     if (step->own && step->gpu &&
-        (result >= CU_INVALID_IMAGE || error_refuses_code(step->gpu->vendor, result)))
+        (result >= CU_INVALID_IMAGE || error_refuses_code(step->gpu->api, result)))
         crash_add_backtrace(&event);
     if (step->entered)
         event_write(&event);

@@ -33,7 +33,7 @@ $(T)/host-plugin.so: $(BUILD)/obj/tests/programs/host-direct.o $(CORE) $(LINK_DR
 SANITIZE := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
 UNDER_TEST := $(patsubst $(BUILD)/obj/%.o,%.c,$(filter-out %/main.o,$(ANALYZER)) $(GUARD) $(CORE)) \
 	tests/fuzz/targets.c
-UNIT_SOURCES := $(wildcard tests/unit/*.c) $(UNDER_TEST) $(NVIDIA)/visibility.c $(NVIDIA)/images.c
+UNIT_SOURCES := $(wildcard tests/unit/*.c) $(UNDER_TEST) $(SIM_CUDA)/visibility.c $(SIM_CUDA)/images.c
 
 $(BUILD)/obj/sanitized/%.o: %.c
 	@mkdir -p $(@D)

@@ -57,9 +57,9 @@ static bool explain_error(const char *word)
                       (!error->driver_name[0] || strcasecmp(word, error->driver_name) != 0))
             continue;
         printf("%s%s error %d: %s%s%s\n  \"%s\"\n", known ? "\n" : "",
-               error->vendor == VENDOR_AMD ? "HIP" : "CUDA", error->number, error->name,
+               error->api == API_HIP ? "HIP" : "CUDA", error->number, error->name,
                error->driver_name[0] ? ", " : "", error->driver_name, error->message);
-        const Suspects suspects = error_suspects(&(Process){0}, error->vendor, error->number);
+        const Suspects suspects = error_suspects(&(Process){0}, error->api, error->number);
         EACH (id, suspects.causes, COUNT(suspects.causes))
             if (*id)
                 printf("  see %s: %s\n", *id, cause_find(*id)->summary);

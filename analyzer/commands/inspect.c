@@ -29,8 +29,8 @@ static void print_text(const Survey *survey)
                     file->code.damage[0] ? " (damaged; this much can be read)" : "");
         putchar('\n');
         print_code(NULL, &file->code);
-        if (file->code.count && !code_containers(&file->code, VENDOR_NVIDIA) &&
-            !code_containers(&file->code, VENDOR_AMD))
+        if (file->code.count && !code_containers(&file->code, API_CUDA) &&
+            !code_containers(&file->code, API_HIP))
             puts("  (no kernels)");
         print_code("pre-link code, which is not loaded", &file->prelink);
         print_code("containers among the data, which the runtime does not register",

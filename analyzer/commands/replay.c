@@ -2,9 +2,9 @@
 #include "analyzer/launch.h"
 #include "analyzer/read/input.h"
 #include "analyzer/render/render.h"
-#include "analyzer/replay/description.h"
 #include "analyzer/replay/stage.h"
 #include "core/file.h"
+#include "sim/description.h"
 
 #include <errno.h>
 #include <ftw.h>
@@ -16,18 +16,18 @@ static void announce(const Description *machine, const Scene *scene)
     EACH (sim, machine->gpus, machine->count) {
         Text line = {0};
         gpu_describe(&sim->gpu, &line);
-        if (sim->gpu.vendor == VENDOR_NVIDIA) {
+        if (sim->gpu.api == API_CUDA) {
             text_add(&line, ", driver ");
-            driver_describe(VENDOR_NVIDIA, &machine->driver, &line);
+            driver_describe(API_CUDA, &machine->driver, &line);
         }
         complain("simulating %s", text_string(&line));
         text_free(&line);
     }
     if (machine->init_result)
         complain("simulating that cuInit fails with error %d", machine->init_result);
-    if (scene->drivers[VENDOR_AMD].version[0])
+    if (scene->drivers[API_HIP].version[0])
         complain("the user had HIP %s; this runs the HIP that the program finds here",
-                 scene->drivers[VENDOR_AMD].version);
+                 scene->drivers[API_HIP].version);
     complain("kernels are not executed, so the program's results mean nothing");
     if (stage_has_nvidia(scene))
         complain("a program with static cudart is followed only as far as cuInit, and judged from "

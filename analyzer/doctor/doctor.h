@@ -18,7 +18,7 @@ bool live_open(LiveMachine **live);
 void live_close(LiveMachine *live);
 /* Lists this vendor's GPUs afresh and rules on them for `program`. `hip` is the program's
  * libamdhip64, or NULL. The caller frees the plan. */
-Plan *live_plan(LiveMachine *live, Vendor vendor, const Program *program, const char *hip,
+Plan *live_plan(LiveMachine *live, ApiId api, const Program *program, const char *hip,
                 Probe *probe);
 
 /* Records one process for each backend; with no backends, one for the machine itself. */

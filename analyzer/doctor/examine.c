@@ -9,13 +9,13 @@
 typedef struct {
     LiveMachine *live;
     const Recorder *recorder;
-    Vendor vendor;
+    ApiId api;
 } Exam;
 
 static void record_sign(const Exam *exam, const char *cause, Confidence confidence, char *text)
 {
     Text event = event_begin("sign");
-    event_string(&event, "vendor", vendor_names[exam->vendor]);
+    event_string(&event, "vendor", api_keys[exam->api]);
     event_string(&event, "cause", cause);
     event_string(&event, "confidence", confidence_names[confidence]);
     event_string(&event, "text", text);
@@ -111,14 +111,14 @@ static void check_library(const Exam *exam, const Backend *backend, const char *
 static void record_missing_driver(const Exam *exam)
 {
     const json_t *host = exam->live->host;
-    if (!host_has_hardware(host, VENDOR_NVIDIA) && host_has_hardware(host, VENDOR_AMD))
+    if (!host_has_hardware(host, API_CUDA) && host_has_hardware(host, API_HIP))
         record_sign(exam, "wrong-vendor-build", CONFIDENCE_CONFIRMED,
                     string_new("this is a CUDA build, and the machine has only AMD GPUs"));
     else
         record_sign(exam, "driver-missing", CONFIDENCE_CONFIRMED,
                     string_new("the loader finds no libcuda.so.1%s%s",
                                field_flag(host, "container") ? " in this container" : "",
-                               host_has_hardware(host, VENDOR_NVIDIA)
+                               host_has_hardware(host, API_CUDA)
                                    ? ""
                                    : ", and no NVIDIA GPU is to be seen"));
 }
@@ -127,15 +127,15 @@ static void record_stack(const Exam *exam, const Program *program, const char *h
 {
     LiveMachine *live = exam->live;
     Probe probe;
-    Plan *plan = live_plan(live, exam->vendor, program, hip, &probe);
+    Plan *plan = live_plan(live, exam->api, program, hip, &probe);
     plan_withdraw(plan, ACTION_KEEP_OBSERVING);
-    if (exam->vendor == VENDOR_AMD) {
-        record_driver(exam->recorder, VENDOR_AMD, hip, &plan->listing.machine.driver);
+    if (exam->api == API_HIP) {
+        record_driver(exam->recorder, API_HIP, hip, &plan->listing.machine.driver);
         record_rocm(exam->recorder, "", &live->topology, &program->rocblas);
     } else if (!live->libcuda) {
         record_missing_driver(exam);
     } else {
-        record_driver(exam->recorder, VENDOR_NVIDIA, live->libcuda, &plan->listing.machine.driver);
+        record_driver(exam->recorder, API_CUDA, live->libcuda, &plan->listing.machine.driver);
         if (plan->listed || probe.state == PROBE_TIMED_OUT)
             record_init(exam, plan->listing.result, plan->listed);
         else
@@ -159,7 +159,7 @@ static void record_start(const Exam *exam, const char *name)
 
 static void examine_backend(LiveMachine *live, const Backend *backend, const Recorder *recorder)
 {
-    const Exam exam = {live, recorder, backend->vendor};
+    const Exam exam = {live, recorder, backend->api};
     const Program *program = &backend->program;
     char *hip = backend->hip ? string_new("%s", backend->hip) : NULL;
     record_start(&exam, backend->folder);
@@ -178,26 +178,26 @@ static void examine_backend(LiveMachine *live, const Backend *backend, const Rec
 
 static void examine_machine(LiveMachine *live, const Recorder *recorder)
 {
-    const bool amd = host_has_hardware(live->host, VENDOR_AMD);
-    Exam exam = {live, recorder, VENDOR_NVIDIA};
+    const bool amd = host_has_hardware(live->host, API_HIP);
+    Exam exam = {live, recorder, API_CUDA};
     record_start(&exam, "");
-    if (host_has_hardware(live->host, VENDOR_NVIDIA) || (live->libcuda && !amd))
+    if (host_has_hardware(live->host, API_CUDA) || (live->libcuda && !amd))
         record_stack(&exam, &(Program){0}, NULL);
     else if (!amd)
         record_sign(
             &exam, "no-gpu-found", CONFIDENCE_CONFIRMED,
             string_new("no NVIDIA or AMD GPU is on the PCI bus, and no driver is installed"));
-    exam.vendor = VENDOR_AMD;
+    exam.api = API_HIP;
     /* Whatever HIP is installed need not be the one that a program brings, so only the kernel is
      * asked. */
     if (amd)
         record_stack(&exam, &(Program){0}, NULL);
 }
 
-static bool has_vendor(const LiveMachine *live, Vendor vendor)
+static bool has_vendor(const LiveMachine *live, ApiId api)
 {
-    return host_has_hardware(live->host, vendor) ||
-           (vendor == VENDOR_NVIDIA && live->libcuda && !host_has_hardware(live->host, VENDOR_AMD));
+    return host_has_hardware(live->host, api) ||
+           (api == API_CUDA && live->libcuda && !host_has_hardware(live->host, API_HIP));
 }
 
 void doctor_examine(LiveMachine *live, const Backends *backends, const Recorder *recorder)
@@ -205,9 +205,9 @@ void doctor_examine(LiveMachine *live, const Backends *backends, const Recorder 
     /* A backend for another vendor is beside the point when there is one for this machine's. */
     bool any_fits = false;
     EACH (backend, backends->items, backends->count)
-        any_fits |= has_vendor(live, backend->vendor);
+        any_fits |= has_vendor(live, backend->api);
     EACH (backend, backends->items, backends->count)
-        if (!any_fits || has_vendor(live, backend->vendor))
+        if (!any_fits || has_vendor(live, backend->api))
             examine_backend(live, backend, recorder);
     if (!backends->count)
         examine_machine(live, recorder);

@@ -49,16 +49,15 @@ void live_close(LiveMachine *live)
     free(live);
 }
 
-Plan *live_plan(LiveMachine *live, Vendor vendor, const Program *program, const char *hip,
-                Probe *probe)
+Plan *live_plan(LiveMachine *live, ApiId api, const Program *program, const char *hip, Probe *probe)
 {
     Plan *plan = must(plan_new());
-    *probe = (Probe){.vendor = vendor,
+    *probe = (Probe){.api = api,
                      .loader = loader_path(),
                      .shim = live->shim,
                      .is_live = true,
-                     .driver = vendor == VENDOR_AMD ? hip : live->libcuda};
-    if (vendor == VENDOR_NVIDIA) {
+                     .driver = api == API_HIP ? hip : live->libcuda};
+    if (api == API_CUDA) {
         if (live->libcuda)
             plan_nvidia(plan, program, probe);
         return plan;

@@ -1,19 +1,19 @@
 /* `gpuguard run --code`: the guard's rule, applied before the program starts. This is the way for
  * an interpreter, which would notice a GPU that vanished from under it. */
 #include "analyzer/doctor/doctor.h"
-#include "core/amd/visibility.h"
+#include "core/hip/visibility.h"
 #include "core/settings.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 /* All backends count as one program, so that a GPU stays when any of them runs on it. */
-static Program merge(const Backends *backends, Vendor vendor, const char **hip)
+static Program merge(const Backends *backends, ApiId api, const char **hip)
 {
     Program program = {0};
     size_t merged = 0;
     EACH (backend, backends->items, backends->count) {
-        if (backend->vendor != vendor)
+        if (backend->api != api)
             continue;
         EACH (library, backend->program.libraries, backend->program.count) {
             Library *copy = must(program_add(&program, library->path));
@@ -43,15 +43,14 @@ static void shield_amd(LiveMachine *live)
     text_free(&all);
 }
 
-static void apply(LiveMachine *live, const Plan *plan, Vendor vendor)
+static void apply(LiveMachine *live, const Plan *plan, ApiId api)
 {
-    if (vendor == VENDOR_NVIDIA)
+    if (api == API_CUDA)
         shield_amd(live);
     for (PlanAssignment which = 0; which < PLAN_ASSIGN_COUNT; which++) {
         const char *value = strchr(text_string(&plan->assignments[which]), '=');
         if (value)
-            setenv(which == PLAN_ASSIGN_ORDINALS ? "HIP_VISIBLE_DEVICES"
-                                                 : vendor_device_variable(vendor),
+            setenv(which == PLAN_ASSIGN_ORDINALS ? "HIP_VISIBLE_DEVICES" : api_device_variable(api),
                    value + 1, 1);
     }
 }
@@ -61,7 +60,7 @@ static void announce(const Plan *plan, const Program *program, const Probe *prob
 {
     Text event = event_process("gpuguard run --code");
     event_end(&event, recorder);
-    record_driver(recorder, probe->vendor, probe->driver, &plan->listing.machine.driver);
+    record_driver(recorder, probe->api, probe->driver, &plan->listing.machine.driver);
     EACH (library, program->libraries, program->count)
         if (library->own)
             record_library(recorder, library);
@@ -79,15 +78,15 @@ static void announce(const Plan *plan, const Program *program, const Probe *prob
 void doctor_apply_mask(LiveMachine *live, const Backends *backends, const Recorder *recorder)
 {
     /* AMD first: it reads CUDA_VISIBLE_DEVICES, which NVIDIA's plan changes. */
-    static const Vendor vendors[] = {VENDOR_AMD, VENDOR_NVIDIA};
-    EACH (vendor, vendors, COUNT(vendors)) {
+    static const ApiId vendors[] = {API_HIP, API_CUDA};
+    EACH (api, vendors, COUNT(vendors)) {
         const char *hip = NULL;
-        Program program = merge(backends, *vendor, &hip);
+        Program program = merge(backends, *api, &hip);
         Probe probe;
-        Plan *plan = program.count ? live_plan(live, *vendor, &program, hip, &probe) : NULL;
+        Plan *plan = program.count ? live_plan(live, *api, &program, hip, &probe) : NULL;
         if (plan && plan->applies) {
             announce(plan, &program, &probe, recorder);
-            apply(live, plan, *vendor);
+            apply(live, plan, *api);
         }
         plan_free(plan);
         program.rocblas = (Rocblas){0}; /* it is the backend's */

@@ -1,6 +1,6 @@
 /* One build on one GPU under one driver. */
 #include "analyzer/gate/gate.h"
-#include "core/nvidia/tables.h"
+#include "core/cuda/tables.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,8 +10,7 @@ typedef struct {
     Text reason;
 } Outcome;
 
-static void add_refusal(Text *reason, const Library *library, const Judgement *judgement,
-                        Vendor vendor)
+static void add_refusal(Text *reason, const Library *library, const Judgement *judgement, ApiId api)
 {
     text_add(reason, "%s %s", library ? path_name(library->path) : "it",
              reason_clause(judgement->reason));
@@ -21,7 +20,7 @@ static void add_refusal(Text *reason, const Library *library, const Judgement *j
     if (judgement->reason == REASON_NO_TARGET || judgement->reason >= REASON_UNREAD_CODE)
         return;
     text_add(reason, "; it needs ");
-    if (vendor == VENDOR_AMD)
+    if (api == API_HIP)
         text_add(reason, "ROCm %d.%d", LEVEL_PARTS(judgement->level_needed));
     else
         cuda_describe_driver(judgement->level_needed, reason);
@@ -42,7 +41,7 @@ static void judge_dependencies(const Backend *backend, const Gpu *gpu, const Dri
             library->own ? (Judgement){0} : judge(&library->code, gpu, driver);
         if (judgement.verdict == VERDICT_INCOMPATIBLE && outcome->verdict < VERDICT_PARTIAL) {
             text_free(&outcome->reason);
-            add_refusal(&outcome->reason, library, &judgement, gpu->vendor);
+            add_refusal(&outcome->reason, library, &judgement, gpu->api);
             outcome->verdict = VERDICT_PARTIAL;
         }
     }
@@ -65,7 +64,7 @@ static Outcome judge_backend(const Backend *backend, const Gpu *gpu, const Drive
     Outcome outcome = {.verdict = judgement.verdict};
     const bool lacks_target =
         judgement.verdict == VERDICT_INCOMPATIBLE && judgement.reason == REASON_NO_TARGET;
-    if (!lacks_target && gpu->vendor == VENDOR_NVIDIA && driver.level &&
+    if (!lacks_target && gpu->api == API_CUDA && driver.level &&
         driver.level < cuda_level_for_runtime(backend->runtime)) {
         outcome.verdict = VERDICT_INCOMPATIBLE;
         text_add(&outcome.reason, "its CUDA %d runtime needs ", LEVEL_MAJOR(backend->runtime));
@@ -76,7 +75,7 @@ static Outcome judge_backend(const Backend *backend, const Gpu *gpu, const Drive
         text_add(&outcome.reason, "%s",
                  judgement.image->kind == KIND_PTX ? judgement.image->target : "SPIR-V");
     } else if (judgement.verdict != VERDICT_NATIVE) {
-        add_refusal(&outcome.reason, library, &judgement, gpu->vendor);
+        add_refusal(&outcome.reason, library, &judgement, gpu->api);
     }
     if (outcome.verdict != VERDICT_INCOMPATIBLE)
         judge_dependencies(backend, gpu, &driver, &outcome);
@@ -85,8 +84,8 @@ static Outcome judge_backend(const Backend *backend, const Gpu *gpu, const Drive
 
 static bool is_past_table(const Gpu *gpu, const Driver *driver)
 {
-    return gpu->vendor == VENDOR_NVIDIA && driver->level >= cuda_newest_level() &&
-           driver->version[0] && !cuda_level_for_driver(driver->version);
+    return gpu->api == API_CUDA && driver->level >= cuda_newest_level() && driver->version[0] &&
+           !cuda_level_for_driver(driver->version);
 }
 
 Cell cell_judge(const Backends *backends, const Gpu *gpu, const Driver *driver)
@@ -95,7 +94,7 @@ Cell cell_judge(const Backends *backends, const Gpu *gpu, const Driver *driver)
     const SmArchitecture *unsupported = driver_lacks_gpu(driver, gpu);
     Text reason = {0};
     EACH (backend, backends->items, backends->count) {
-        if (backend->vendor != gpu->vendor)
+        if (backend->api != gpu->api)
             continue;
         Outcome outcome = judge_backend(backend, gpu, driver);
         if (outcome.verdict == VERDICT_INCOMPATIBLE && is_past_table(gpu, driver)) {
@@ -119,8 +118,7 @@ Cell cell_judge(const Backends *backends, const Gpu *gpu, const Driver *driver)
         text_free(&outcome.reason);
     }
     if (!cell.backend) {
-        text_add(&reason, "it has no code for %s GPUs",
-                 gpu->vendor == VENDOR_AMD ? "AMD" : "NVIDIA");
+        text_add(&reason, "it has no code for %s GPUs", gpu->api == API_HIP ? "AMD" : "NVIDIA");
     } else if (unsupported && cell.verdict != VERDICT_INCOMPATIBLE) {
         cell.verdict = VERDICT_INCOMPATIBLE;
         text_free(&reason);
@@ -146,11 +144,11 @@ char *cell_gpu_label(const Gpu *gpu)
                         : string_new("%s", gpu->target);
 }
 
-char *driver_label(Vendor vendor, const Driver *driver)
+char *driver_label(ApiId api, const Driver *driver)
 {
     if (!driver->level)
         return string_new("any");
-    if (vendor == VENDOR_AMD)
+    if (api == API_HIP)
         return driver->version[0] ? string_new("ROCm %s", driver->version)
                                   : string_new("ROCm %d.%d", LEVEL_PARTS(driver->level));
     return driver->version[0] ? string_new("%s", driver->version)

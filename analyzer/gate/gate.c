@@ -1,8 +1,8 @@
 #include "analyzer/gate/gate.h"
 
 #include "analyzer/rules/rules.h"
-#include "core/amd/tables.h"
-#include "core/nvidia/tables.h"
+#include "core/cuda/tables.h"
+#include "core/hip/tables.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,20 +20,19 @@ static Drivers known_drivers(const Gpu *gpu)
     static const int rocm[] = {LEVEL(5, 2), LEVEL(5, 7), LEVEL(6, 0), LEVEL(6, 1),
                                LEVEL(6, 2), LEVEL(6, 3), LEVEL(6, 4), LEVEL(7, 0)};
     Drivers drivers = {0};
-    for (size_t i = 0; i < (gpu->vendor == VENDOR_AMD ? COUNT(rocm) : cuda_release_count); i++) {
-        const Driver driver = {.level =
-                                   gpu->vendor == VENDOR_AMD ? rocm[i] : cuda_releases[i].level};
+    for (size_t i = 0; i < (gpu->api == API_HIP ? COUNT(rocm) : cuda_release_count); i++) {
+        const Driver driver = {.level = gpu->api == API_HIP ? rocm[i] : cuda_releases[i].level};
         if (!driver_lacks_gpu(&driver, gpu))
             drivers.items[drivers.count++] = driver;
     }
     return drivers;
 }
 
-static Drivers asked_drivers(const Question *question, Vendor vendor)
+static Drivers asked_drivers(const Question *question, ApiId api)
 {
-    Drivers drivers = {.count = smaller(question->driver_counts[vendor], LEVEL_MAX)};
+    Drivers drivers = {.count = smaller(question->driver_counts[api], LEVEL_MAX)};
     if (drivers.count)
-        memcpy(drivers.items, question->drivers[vendor], drivers.count * sizeof *drivers.items);
+        memcpy(drivers.items, question->drivers[api], drivers.count * sizeof *drivers.items);
     return drivers;
 }
 
@@ -63,7 +62,7 @@ static Cell judge_any_driver(const Backends *backends, const Gpu *gpu)
             best.reason = string_new("compiled at load before driver %d",
                                      cuda_branch_for_level(best.oldest_level));
         }
-        best.oldest_level = i > 1 || gpu->vendor == VENDOR_NVIDIA ? older.driver.level : 0;
+        best.oldest_level = i > 1 || gpu->api == API_CUDA ? older.driver.level : 0;
     }
     best.driver = (Driver){0};
     return best;
@@ -71,7 +70,7 @@ static Cell judge_any_driver(const Backends *backends, const Gpu *gpu)
 
 static void add_cells(Gate *gate, const Question *question, const Gpu *gpu)
 {
-    const Drivers drivers = asked_drivers(question, gpu->vendor);
+    const Drivers drivers = asked_drivers(question, gpu->api);
     for (size_t i = 0; i < drivers.count || !i; i++) {
         Cell cell = drivers.count ? cell_judge(&gate->backends, gpu, &drivers.items[i])
                                   : judge_any_driver(&gate->backends, gpu);
@@ -90,8 +89,8 @@ static void add_cells(Gate *gate, const Question *question, const Gpu *gpu)
 static void add_losses(Gate *gate, const Question *question, const Backends *baseline,
                        const Gpu *gpu)
 {
-    const bool asked = question->driver_counts[gpu->vendor];
-    const Drivers drivers = asked ? asked_drivers(question, gpu->vendor) : known_drivers(gpu);
+    const bool asked = question->driver_counts[gpu->api];
+    const Drivers drivers = asked ? asked_drivers(question, gpu->api) : known_drivers(gpu);
     Words lost = {0};
     char *reason = NULL;
     bool any_left = false;
@@ -100,14 +99,14 @@ static void add_losses(Gate *gate, const Question *question, const Backends *bas
         Cell now = cell_judge(&gate->backends, gpu, driver);
         any_left |= standing(now.verdict) == 2;
         if (standing(now.verdict) < standing(before.verdict)) {
-            *LIST_ADD(lost.items, lost.count) = driver_label(gpu->vendor, driver);
+            *LIST_ADD(lost.items, lost.count) = driver_label(gpu->api, driver);
             string_replace(&reason, now.reason);
         }
         free(before.reason);
         free(now.reason);
     }
     Text text = {0};
-    const char *noun = gpu->vendor == VENDOR_AMD ? "" : lost.count > 1 ? "drivers " : "driver ";
+    const char *noun = gpu->api == API_HIP ? "" : lost.count > 1 ? "drivers " : "driver ";
     if (lost.count && !any_left && !asked)
         text_add(&text, "every driver");
     else if (lost.count > 2 && !asked)
@@ -128,7 +127,7 @@ static void explain_cell(Gate *gate, const Cell *cell)
     Findings found = {0};
     if (cell->backend) {
         process.program = cell->backend->program;
-        process.stacks[cell->gpu.vendor].driver = backend_driver(cell->backend, &cell->driver);
+        process.stacks[cell->gpu.api].driver = backend_driver(cell->backend, &cell->driver);
         process.runtime.level = cell->backend->runtime;
         STRING_FORMAT(process.runtime.version, "%d", LEVEL_MAJOR(cell->backend->runtime));
         found = diagnose_process(&process);
@@ -167,19 +166,19 @@ static void explain_loss(Gate *gate, const Loss *loss)
     free(text);
 }
 
-static bool has_vendor(const Backends *backends, Vendor vendor)
+static bool has_vendor(const Backends *backends, ApiId api)
 {
     EACH (backend, backends ? backends->items : NULL, backends ? backends->count : 0)
-        if (backend->vendor == vendor)
+        if (backend->api == api)
             return true;
     return false;
 }
 
 static void examine(Gate *gate, const Question *question, const Backends *baseline, const Gpu *gpu)
 {
-    if (!gate->is_matrix || has_vendor(&gate->backends, gpu->vendor))
+    if (!gate->is_matrix || has_vendor(&gate->backends, gpu->api))
         add_cells(gate, question, gpu);
-    if (baseline && has_vendor(baseline, gpu->vendor))
+    if (baseline && has_vendor(baseline, gpu->api))
         add_losses(gate, question, baseline, gpu);
 }
 
@@ -190,12 +189,12 @@ void gate_run(Gate *gate, const Question *question, const Backends *baseline)
     EACH (gpu, question->gpus, question->gpu_count)
         examine(gate, question, baseline, gpu);
     EACH (architecture, sm_architectures, gate->is_matrix ? sm_architecture_count : 0) {
-        Gpu gpu = {.vendor = VENDOR_NVIDIA};
+        Gpu gpu = {.api = API_CUDA};
         sm_format((SmTarget){architecture->number, SM_PLAIN}, gpu.target);
         examine(gate, question, baseline, &gpu);
     }
     EACH (processor, gfx_processors, gate->is_matrix ? gfx_processor_count : 0) {
-        Gpu gpu = {.vendor = VENDOR_AMD};
+        Gpu gpu = {.api = API_HIP};
         STRING_SET(gpu.target, processor->name);
         if (!gfx_is_generic(processor->name))
             examine(gate, question, baseline, &gpu);

@@ -38,15 +38,15 @@ typedef struct {
 typedef struct {
     Gpu *gpus;
     size_t gpu_count;
-    Driver *drivers[VENDOR_COUNT];
-    size_t driver_counts[VENDOR_COUNT];
+    Driver *drivers[API_COUNT];
+    size_t driver_counts[API_COUNT];
     Verdict fail_from; /* this verdict and the worse ones fail */
 } Question;
 
 /* From --gpu, --driver and --machine. False, with a message, when one cannot be used. */
 bool question_read(const Arguments *arguments, Question *question);
 /* Takes "535", "535.288.01" or a ROCm version. False, with a message, for anything else. */
-bool driver_from_words(const char *words, Vendor *vendor, Driver *driver);
+bool driver_from_words(const char *words, ApiId *api, Driver *driver);
 void question_free(Question *question);
 
 /* A backend that bundles HIP uses that, whatever the machine has. */
@@ -57,7 +57,7 @@ void gate_free(Gate *gate);
 
 /* "RTX 4090 (sm_89)", and "535", "ROCm 6.3" or "any". The caller frees them. */
 char *cell_gpu_label(const Gpu *gpu);
-char *driver_label(Vendor vendor, const Driver *driver);
+char *driver_label(ApiId api, const Driver *driver);
 /* The backend that serves, the oldest driver, and the reason, as far as they apply. */
 char *cell_remark(const Gate *gate, const Cell *cell);
 

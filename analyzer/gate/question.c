@@ -1,14 +1,14 @@
 #include "analyzer/gate/gate.h"
 #include "analyzer/gpu_names.h"
 #include "analyzer/read/scene.h"
-#include "core/nvidia/tables.h"
+#include "core/cuda/tables.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { FIRST_BRANCH = 100, LAST_BRANCH = 9999, FIRST_ROCM = 3, LAST_ROCM = 9 };
 
-bool driver_from_words(const char *words, Vendor *vendor, Driver *driver)
+bool driver_from_words(const char *words, ApiId *api, Driver *driver)
 {
     const char *version =
         words + (strncasecmp(words, "rocm", 4) == 0 ? 4 : words[0] == 'r' || words[0] == 'R');
@@ -16,7 +16,7 @@ bool driver_from_words(const char *words, Vendor *vendor, Driver *driver)
     const char *cursor = version;
     const int major = string_number(&cursor);
     *driver = (Driver){0};
-    *vendor = major < FIRST_BRANCH ? VENDOR_AMD : VENDOR_NVIDIA;
+    *api = major < FIRST_BRANCH ? API_HIP : API_CUDA;
     if (cursor[strspn(cursor, "0123456789.")] || strlen(version) >= sizeof driver->version ||
         major > LAST_BRANCH ||
         (major < FIRST_BRANCH && (major < FIRST_ROCM || major > LAST_ROCM))) {
@@ -35,7 +35,7 @@ bool driver_from_words(const char *words, Vendor *vendor, Driver *driver)
     STRING_SET(driver->version, version);
     /* A driver past the table is at least the newest in it, and one before it older than all. */
     const int known = cuda_level_for_driver(version);
-    driver->level = *vendor == VENDOR_AMD           ? level_parse(version)
+    driver->level = *api == API_HIP                 ? level_parse(version)
                     : known                         ? known
                     : major > cuda_releases->branch ? cuda_newest_level()
                                                     : LEVEL(8, 0);
@@ -59,10 +59,9 @@ static bool read_machine(const char *path, Question *question)
     EACH (gpu, scene.gpus, has_gpus ? 0 : scene.gpu_count)
         if (gpu->target[0])
             add_gpu(question, gpu);
-    for (Vendor vendor = 0; vendor < VENDOR_COUNT; vendor++)
-        if (!question->driver_counts[vendor] && scene.drivers[vendor].level)
-            *LIST_ADD(question->drivers[vendor], question->driver_counts[vendor]) =
-                scene.drivers[vendor];
+    for (ApiId api = 0; api < API_COUNT; api++)
+        if (!question->driver_counts[api] && scene.drivers[api].level)
+            *LIST_ADD(question->drivers[api], question->driver_counts[api]) = scene.drivers[api];
     if (ok && !question->gpu_count) {
         complain("%s names no GPU; add --gpu", path);
         ok = false;
@@ -88,10 +87,10 @@ bool question_read(const Arguments *arguments, Question *question)
 
     Words drivers = argument_list(arguments, OPTION_DRIVER);
     EACH (word, drivers.items, drivers.count) {
-        Vendor vendor = VENDOR_NVIDIA;
+        ApiId api = API_CUDA;
         Driver driver;
-        if (driver_from_words(*word, &vendor, &driver))
-            *LIST_ADD(question->drivers[vendor], question->driver_counts[vendor]) = driver;
+        if (driver_from_words(*word, &api, &driver))
+            *LIST_ADD(question->drivers[api], question->driver_counts[api]) = driver;
         else
             ok = false;
     }
@@ -116,6 +115,6 @@ bool question_read(const Arguments *arguments, Question *question)
 void question_free(Question *question)
 {
     free(question->gpus);
-    EACH (drivers, question->drivers, VENDOR_COUNT)
+    EACH (drivers, question->drivers, API_COUNT)
         free(*drivers);
 }

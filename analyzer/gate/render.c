@@ -21,7 +21,7 @@ static char *oldest_label(const Cell *cell)
 {
     if (cell->verdict == VERDICT_INCOMPATIBLE)
         return string_new("-");
-    return driver_label(cell->gpu.vendor, &(Driver){.level = cell->oldest_level});
+    return driver_label(cell->gpu.api, &(Driver){.level = cell->oldest_level});
 }
 
 static void add_heading(Table *table, const Cell *first, size_t length)
@@ -29,9 +29,8 @@ static void add_heading(Table *table, const Cell *first, size_t length)
     table_row(table);
     table_add(table, string_new("GPU"));
     EACH (cell, first, first->driver.level ? length : 0) {
-        char *label = driver_label(cell->gpu.vendor, &cell->driver);
-        table_add(table,
-                  string_new("%s%s", cell->gpu.vendor == VENDOR_NVIDIA ? "driver " : "", label));
+        char *label = driver_label(cell->gpu.api, &cell->driver);
+        table_add(table, string_new("%s%s", cell->gpu.api == API_CUDA ? "driver " : "", label));
         free(label);
     }
     if (!first->driver.level) {
@@ -50,7 +49,7 @@ static char *row_remarks(const Gate *gate, const Cell *first, size_t length)
         Text drivers = {0};
         char *following = NULL;
         do {
-            char *label = driver_label(first->gpu.vendor, &first[next].driver);
+            char *label = driver_label(first->gpu.api, &first[next].driver);
             text_separate(&drivers, ", ");
             text_add(&drivers, "%s", label);
             free(label);
@@ -74,12 +73,12 @@ static char *row_remarks(const Gate *gate, const Cell *first, size_t length)
 /* One table for each vendor, since their drivers differ. */
 static void print_grid(const Gate *gate, Format format, FILE *out)
 {
-    for (Vendor vendor = 0; vendor < VENDOR_COUNT; vendor++) {
+    for (ApiId api = 0; api < API_COUNT; api++) {
         Table table = {0};
         for (const Cell *first = gate->cells; first < gate->cells + gate->cell_count;
              first += row_length(gate, first)) {
             const size_t length = row_length(gate, first);
-            if (first->gpu.vendor != vendor)
+            if (first->gpu.api != api)
                 continue;
             if (!table.count)
                 add_heading(&table, first, length);
@@ -140,7 +139,7 @@ static char *outcome(const Gate *gate)
 
 static json_t *cell_json(const Cell *cell)
 {
-    char *driver = driver_label(cell->gpu.vendor, &cell->driver);
+    char *driver = driver_label(cell->gpu.api, &cell->driver);
     char *oldest = oldest_label(cell);
     json_t *object = must(
         json_pack("{so so so ss so so sb}", "gpu",

@@ -42,7 +42,7 @@ void gate_render_junit(const Gate *gate, FILE *out)
             gate->cell_count + gate->loss_count + errors, failures, errors, skipped);
     EACH (cell, gate->cells, gate->cell_count) {
         char *gpu = cell_gpu_label(&cell->gpu);
-        char *driver = driver_label(cell->gpu.vendor, &cell->driver);
+        char *driver = driver_label(cell->gpu.api, &cell->driver);
         char *remark = cell_remark(gate, cell);
         print_case(out, "check", string_new("%s, driver %s", gpu, driver),
                    cell->fails        ? "failure"

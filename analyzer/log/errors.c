@@ -1,7 +1,7 @@
 /* CUDA and HIP errors in a log, by name, by message or by number. */
 #include "core/errors.h"
 #include "analyzer/log/log.h"
-#include "core/nvidia/api.h"
+#include "core/cuda/types.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -26,22 +26,22 @@ static bool speaks_of_cuda(const Line *line)
            line_has(line, "cumem") || line_has(line, "cublas");
 }
 
-static void note_error(Log *log, const Line *line, int vendor, int number)
+static void note_error(Log *log, const Line *line, int api, int number)
 {
     /* ollama tries every library that it finds, and only the last word on each GPU counts. */
     const bool at_start_up = number == CU_NOT_INITIALIZED || number == CU_STUB_LIBRARY ||
                              number == CU_INSUFFICIENT_DRIVER || number == CU_NO_DEVICE ||
                              number > CU_NOT_SUPPORTED;
-    if (vendor == VENDOR_AMD)
-        log->vendor_seen[VENDOR_AMD] = true;
+    if (api == API_HIP)
+        log->api_seen[API_HIP] = true;
     log->failed |= !at_start_up;
-    log_remark(log, line, (Remark){.number = number, .vendor = vendor, .at_start_up = at_start_up});
+    log_remark(log, line, (Remark){.number = number, .api = api, .at_start_up = at_start_up});
 }
 
 static int vendor_of(const Line *line)
 {
     return speaks_of_amd(line) && !line_has(line, "cuda_error_") && !line_has(line, "cudaerror")
-               ? VENDOR_AMD
+               ? API_HIP
                : -1;
 }
 
@@ -54,7 +54,7 @@ void log_named_error(Log *log, const Line *line, size_t error, bool by_name)
             strlen(line->lower[line->at + 4] == '_' && known->driver_name[0] ? known->driver_name
                                                                              : known->name);
         if (!isalpha((unsigned char)*end) && *end != '_')
-            note_error(log, line, (int)known->vendor, known->number);
+            note_error(log, line, (int)known->api, known->number);
         return;
     }
     /* "out of memory" and "unknown error" are anybody's words, and the vendors share most messages.
@@ -64,10 +64,10 @@ void log_named_error(Log *log, const Line *line, size_t error, bool by_name)
                                            "file not found",       "operation not supported"};
     const bool telling = string_index(known->message, anybodys, COUNT(anybodys), -1) < 0;
     const bool own_words = strstr(known->message, "ROCm") || strstr(known->message, "CUDA");
-    const int vendor = own_words ? (int)known->vendor : vendor_of(line);
+    const int api = own_words ? (int)known->api : vendor_of(line);
     if ((telling || speaks_of_cuda(line) || speaks_of_amd(line)) &&
         known->number != CU_INVALID_SOURCE)
-        note_error(log, line, vendor, known->number);
+        note_error(log, line, api, known->number);
 }
 
 /* "Error 804:", "cuInit err: 999", "init failure: 35", "cudaGetDeviceCount returned 100",
@@ -85,7 +85,7 @@ static void read_number(Log *log, const Line *line)
             const int number = gap && gap < 4 && !of_process ? string_number(&end) : -1;
             if (number < 0)
                 continue;
-            const int vendor = vendor_of(line);
+            const int api = vendor_of(line);
             const bool stands_alone = !isalnum((unsigned char)*end) &&
                                       !(*end == '.' && isdigit((unsigned char)end[1])) &&
                                       *end != '/';
@@ -93,9 +93,9 @@ static void read_number(Log *log, const Line *line)
             const bool plain = number > 3 || (number == 3 && line_has(line, "init")) ||
                                (number == 2 && line_has(line, "cuda error 2"));
             if (plain && stands_alone && (speaks_of_cuda(line) || speaks_of_amd(line)) &&
-                error_find(vendor < 0 ? VENDOR_NVIDIA : (Vendor)vendor, number) &&
+                error_find(api < 0 ? API_CUDA : (ApiId)api, number) &&
                 (number != 500 || line_has(line, "symbol")))
-                note_error(log, line, vendor, number);
+                note_error(log, line, api, number);
         }
 }
 

@@ -1,6 +1,6 @@
 /* Lines that give versions, variables, build targets and the platform. */
 #include "analyzer/log/log.h"
-#include "core/nvidia/tables.h"
+#include "core/cuda/tables.h"
 #include "core/settings.h"
 
 #include <ctype.h>
@@ -15,7 +15,7 @@ static const char *match_end(const Line *line, const char *stops)
 
 static void set_driver(Log *log, const char *at)
 {
-    Driver *driver = &log->drivers[VENDOR_NVIDIA];
+    Driver *driver = &log->drivers[API_CUDA];
     char version[24];
     string_copy(version, smaller(sizeof version, strspn(at, "0123456789.") + 1), at);
     const int branch = string_number(&at);
@@ -24,7 +24,7 @@ static void set_driver(Log *log, const char *at)
     STRING_SET(driver->version, version);
     if (!driver->level)
         driver->level = cuda_level_for_driver(version);
-    log->vendor_seen[VENDOR_NVIDIA] = true;
+    log->api_seen[API_CUDA] = true;
 }
 
 /* nvidia-smi and collect_env. nvidia-smi's "CUDA Version" is the driver's level. */
@@ -32,13 +32,13 @@ static void read_driver_version(Log *log, const Line *line)
 {
     const char *level = line_after(line, "cuda version:");
     if (level && line_has(line, "nvidia-smi") && level_parse(level + strspn(level, " ")))
-        log->drivers[VENDOR_NVIDIA].level = level_parse(level + strspn(level, " "));
+        log->drivers[API_CUDA].level = level_parse(level + strspn(level, " "));
     set_driver(log, match_end(line, ":="));
 }
 
 static void read_driver_file(Log *log, const Line *line)
 {
-    if (!line_has(line, "compat") && !log->drivers[VENDOR_NVIDIA].version[0])
+    if (!line_has(line, "compat") && !log->drivers[API_CUDA].version[0])
         set_driver(log, line->text + line->at + strlen("libcuda.so."));
 }
 
@@ -69,7 +69,7 @@ static void read_driver_level(Log *log, const Line *line)
     const char *at = line_after(line, "found version ");
     const int level = string_number(&at);
     if (level >= LEVEL(7, 0) && level < LEVEL(99, 0))
-        log->drivers[VENDOR_NVIDIA].level = level;
+        log->drivers[API_CUDA].level = level;
 }
 
 static void read_torch_runtime(Log *log, const Line *line)
@@ -87,13 +87,13 @@ static void read_torch_build(Log *log, const Line *line)
     const int number = cuda ? string_number(&cuda) : -1;
     if (number >= 90 && number < 400)
         log->runtime_level = LEVEL(number / 10, number % 10);
-    log->vendor_seen[VENDOR_AMD] |= rocm != NULL;
+    log->api_seen[API_HIP] |= rocm != NULL;
 }
 
 static void read_hip_version(Log *log, const Line *line)
 {
     const char *at = match_end(line, ":");
-    Driver *driver = &log->drivers[VENDOR_AMD];
+    Driver *driver = &log->drivers[API_HIP];
     if (level_parse(at)) {
         driver->level = level_parse(at);
         copy_until(driver->version, sizeof driver->version, at, " -");
@@ -179,7 +179,7 @@ static void read_rocblas_folder(Log *log, const Line *line)
         name[-1] = '\0';
     text_free(&log->rocblas.folder);
     text_add(&log->rocblas.folder, "%s", folder);
-    log->vendor_seen[VENDOR_AMD] = true;
+    log->api_seen[API_HIP] = true;
 }
 
 /* "libcudnn.so.9: cannot open shared object file", "Could not load library cublas64_12.dll" */
@@ -215,7 +215,7 @@ static void read_missing_library(Log *log, const Line *line)
 
 static void read_ggml_vendor(Log *log, const Line *line)
 {
-    log->vendor_seen[line_has(line, "rocm devices") ? VENDOR_AMD : VENDOR_NVIDIA] = true;
+    log->api_seen[line_has(line, "rocm devices") ? API_HIP : API_CUDA] = true;
 }
 
 static void read_offload(Log *log, const Line *line)

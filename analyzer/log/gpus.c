@@ -1,8 +1,8 @@
 /* Lines that name a GPU. */
 #include "analyzer/gpu_names.h"
 #include "analyzer/log/log.h"
-#include "core/amd/tables.h"
-#include "core/nvidia/tables.h"
+#include "core/cuda/tables.h"
+#include "core/hip/tables.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -10,7 +10,7 @@
 
 static bool could_be_same(const Gpu *a, const Gpu *b)
 {
-    if (a->vendor != b->vendor)
+    if (a->api != b->api)
         return false;
     if (a->name[0] && b->name[0] && (strstr(a->name, b->name) || strstr(b->name, a->name)))
         return true;
@@ -33,16 +33,15 @@ static void add_gpu(Log *log, Gpu gpu, GpuSource source, const char *label)
         STRING_SET(gpu.target, product.target);
     if (!gpu.target[0] && !string_starts(gpu.name, "NVIDIA"))
         return;
-    gpu.vendor = string_starts(gpu.target, "gfx") ? VENDOR_AMD : VENDOR_NVIDIA;
+    gpu.api = string_starts(gpu.target, "gfx") ? API_HIP : API_CUDA;
     /* Old ggml builds for ROCm print AMD's major and minor as a compute capability. */
-    if (gpu.vendor == VENDOR_NVIDIA &&
-        (strcasestr(gpu.name, "radeon") || strstr(gpu.name, "AMD"))) {
-        gpu.vendor = VENDOR_AMD;
+    if (gpu.api == API_CUDA && (strcasestr(gpu.name, "radeon") || strstr(gpu.name, "AMD"))) {
+        gpu.api = API_HIP;
         STRING_SET(gpu.target, product.target);
     }
-    if (named && gpu.vendor == VENDOR_AMD)
+    if (named && gpu.api == API_HIP)
         STRING_SET(gpu.real_target, product.target);
-    log->vendor_seen[gpu.vendor] = true;
+    log->api_seen[gpu.api] = true;
 
     LoggedGpu *place = NULL;
     EACH (known, log->gpus, log->gpu_count)
@@ -137,7 +136,7 @@ static void read_inference_compute(Log *log, const Line *line)
     const bool cuda = strcasecmp(library, "cuda") == 0;
     if (cuda && line_value(line, " driver=", driver, sizeof driver) &&
         level_parse(driver) >= LEVEL(9, 0))
-        log->drivers[VENDOR_NVIDIA].level = level_parse(driver);
+        log->drivers[API_CUDA].level = level_parse(driver);
     if (cuda || strcasecmp(library, "rocm") == 0) {
         read_ollama_gpu(log, line);
         log_success(log);

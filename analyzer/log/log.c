@@ -1,9 +1,9 @@
 /* Finds the tables' patterns in one pass over each line, and sends what they gave as events. */
 #include "analyzer/log/log.h"
 
-#include "core/amd/tables.h"
+#include "core/cuda/types.h"
 #include "core/errors.h"
-#include "core/nvidia/api.h"
+#include "core/hip/tables.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -138,7 +138,7 @@ void log_remark(Log *log, const Line *line, Remark remark)
     Remark *place = NULL;
     EACH (known, log->remarks, log->remark_count)
         if (string_equal(known->cause, remark.cause) && known->number == remark.number) {
-            if (known->confidence <= remark.confidence && (known->vendor >= 0 || remark.vendor < 0))
+            if (known->confidence <= remark.confidence && (known->api >= 0 || remark.api < 0))
                 return;
             place = known;
         }
@@ -174,8 +174,7 @@ static void apply_override(const Log *log, Gpu *gpu)
     const char *value = field_string(log->variables, "HSA_OVERRIDE_GFX_VERSION");
     GfxTarget posed;
     GfxTarget logged;
-    if (gpu->vendor != VENDOR_AMD || !gfx_of_override(value, &posed) ||
-        !gfx_parse(gpu->target, &logged))
+    if (gpu->api != API_HIP || !gfx_of_override(value, &posed) || !gfx_parse(gpu->target, &logged))
         return;
     const char *real = string_equal(logged.name, posed.name) ? gpu->real_target : logged.name;
     string_copy(gpu->real_target, sizeof gpu->real_target,
@@ -185,17 +184,17 @@ static void apply_override(const Log *log, Gpu *gpu)
 
 static void send_gpus(const Log *log, const Sink *sink)
 {
-    int counts[VENDOR_COUNT] = {0};
+    int counts[API_COUNT] = {0};
     EACH (logged, log->gpus, log->gpu_count) {
         Gpu gpu = logged->gpu;
-        if (!*field_string(log->variables, "HSA_OVERRIDE_GFX_VERSION") || gpu.vendor != VENDOR_AMD)
+        if (!*field_string(log->variables, "HSA_OVERRIDE_GFX_VERSION") || gpu.api != API_HIP)
             gpu.real_target[0] = '\0';
         apply_override(log, &gpu);
-        sink_send(sink, json_pack("{ss ss si so so so sI}", "event", "gpu", "vendor",
-                                  vendor_names[gpu.vendor], "index", counts[gpu.vendor]++, "name",
-                                  json_text(gpu.name), "target", json_text(gpu.target),
-                                  "real_target", json_text(gpu.real_target), "memory_total",
-                                  (json_int_t)gpu.memory_total));
+        sink_send(sink,
+                  json_pack("{ss ss si so so so sI}", "event", "gpu", "vendor", api_keys[gpu.api],
+                            "index", counts[gpu.api]++, "name", json_text(gpu.name), "target",
+                            json_text(gpu.target), "real_target", json_text(gpu.real_target),
+                            "memory_total", (json_int_t)gpu.memory_total));
     }
 }
 
@@ -219,19 +218,16 @@ static void send_code(const Log *log, const Sink *sink)
                                                     : json_text(target),
                                                 "compression", "none", "count", 1));
     }
-    sink_send(sink,
-              json_pack("{ss ss sb s[{ss si so}]}", "event", "library", "path", log->built, "own",
-                        true, "sets", "vendor",
-                        vendor_names[string_starts(target, "gfx") ? VENDOR_AMD : VENDOR_NVIDIA],
-                        "containers", 1, "images", images));
+    sink_send(sink, json_pack("{ss ss sb s[{ss si so}]}", "event", "library", "path", log->built,
+                              "own", true, "sets", "vendor",
+                              api_keys[string_starts(target, "gfx") ? API_HIP : API_CUDA],
+                              "containers", 1, "images", images));
 }
 
 static void send_remarks(const Log *log, const Sink *sink)
 {
     /* ggml and PyTorch say "CUDA error" on AMD cards too. */
-    const Vendor usual = log->vendor_seen[VENDOR_AMD] && !log->vendor_seen[VENDOR_NVIDIA]
-                             ? VENDOR_AMD
-                             : VENDOR_NVIDIA;
+    const ApiId usual = log->api_seen[API_HIP] && !log->api_seen[API_CUDA] ? API_HIP : API_CUDA;
     EACH (remark, log->remarks, log->remark_count)
         if (remark->cause)
             sink_send(sink,
@@ -240,10 +236,9 @@ static void send_remarks(const Log *log, const Sink *sink)
                                 remark->cause, "confidence", confidence_names[remark->confidence],
                                 "text", json_text(remark->quote)));
         else
-            sink_send(sink,
-                      json_pack("{ss ss si so}", "event", "error", "vendor",
-                                vendor_names[remark->vendor < 0 ? usual : (Vendor)remark->vendor],
-                                "number", remark->number, "text", json_text(remark->quote)));
+            sink_send(sink, json_pack("{ss ss si so}", "event", "error", "vendor",
+                                      api_keys[remark->api < 0 ? usual : (ApiId)remark->api],
+                                      "number", remark->number, "text", json_text(remark->quote)));
 }
 
 static void send_log(const Log *log, const Sink *sink)
@@ -254,11 +249,11 @@ static void send_log(const Log *log, const Sink *sink)
                               json_text(log->ollama), "new_ollama", log->new_ollama, "gpu_worked",
                               log->gpu_worked, "failed", log->failed, "wsl", log->wsl, "windows",
                               log->windows, "jetson", log->jetson, "container", log->container));
-    for (Vendor vendor = 0; vendor < VENDOR_COUNT; vendor++)
-        if (log->vendor_seen[vendor] || log->drivers[vendor].level)
-            sink_send(sink, json_pack("{ss ss si so}", "event", "driver", "vendor",
-                                      vendor_names[vendor], "level", log->drivers[vendor].level,
-                                      "version", json_text(log->drivers[vendor].version)));
+    for (ApiId api = 0; api < API_COUNT; api++)
+        if (log->api_seen[api] || log->drivers[api].level)
+            sink_send(sink, json_pack("{ss ss si so}", "event", "driver", "vendor", api_keys[api],
+                                      "level", log->drivers[api].level, "version",
+                                      json_text(log->drivers[api].version)));
     if (log->runtime_level)
         sink_send(sink,
                   json_pack("{ss si so}", "event", "runtime", "level", log->runtime_level,

@@ -26,7 +26,7 @@ typedef struct {
     const char *cause; /* NULL for an error */
     Confidence confidence;
     int number;
-    int vendor;       /* -1 when the line does not say */
+    int api;          /* -1 when the line does not say */
     bool at_start_up; /* a later line that shows a working GPU undoes it */
     bool skipped;     /* it is about a GPU that the program passes over */
     char quote[256];
@@ -39,14 +39,14 @@ typedef struct {
     size_t gpu_count;
     Remark remarks[REMARK_MAX];
     size_t remark_count;
-    Driver drivers[VENDOR_COUNT];
+    Driver drivers[API_COUNT];
     int runtime_level;
     json_t *variables, *handed_variables;
     Text targets;      /* what the program was built for, separated by spaces */
     const char *built; /* "PyTorch" or "ggml" */
     Rocblas rocblas;
     char ollama[24]; /* its version, or "0" when that is not logged */
-    bool vendor_seen[VENDOR_COUNT];
+    bool api_seen[API_COUNT];
     char library_version[24]; /* TensorFlow logs it, and then the kernel module's */
     bool signalled, gpu_worked, failed, new_ollama, wsl, windows, jetson, container;
     char agent[TARGET_MAX]; /* rocminfo and rocm-smi give a GPU's facts over several lines */

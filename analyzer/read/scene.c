@@ -1,15 +1,15 @@
 #include "analyzer/read/scene.h"
 
 #include "analyzer/read/input.h"
-#include "core/nvidia/api.h"
+#include "core/cuda/types.h"
 
 #include <stdlib.h>
 
-static size_t count_gpus(const Scene *scene, Vendor vendor)
+static size_t count_gpus(const Scene *scene, ApiId api)
 {
     size_t count = 0;
     EACH (gpu, scene->gpus, scene->gpu_count)
-        count += gpu->vendor == vendor;
+        count += gpu->api == api;
     return count;
 }
 
@@ -20,24 +20,24 @@ static void keep_first(json_t **place, json_t *value)
 }
 
 /* Of ollama's children, the one that saw the most GPUs has the user's own variables. */
-static void take_gpus(Scene *scene, const Process *process, Vendor vendor)
+static void take_gpus(Scene *scene, const Process *process, ApiId api)
 {
     size_t count = 0;
     EACH (record, process->gpus, process->gpu_count)
-        count += record->gpu.vendor == vendor;
-    if (count <= count_gpus(scene, vendor))
+        count += record->gpu.api == api;
+    if (count <= count_gpus(scene, api))
         return;
     size_t kept = 0;
     EACH (gpu, scene->gpus, scene->gpu_count)
-        if (gpu->vendor != vendor)
+        if (gpu->api != api)
             scene->gpus[kept++] = *gpu;
     scene->gpu_count = kept;
     EACH (record, process->gpus, process->gpu_count)
-        if (record->gpu.vendor == vendor)
+        if (record->gpu.api == api)
             *LIST_ADD(scene->gpus, scene->gpu_count) = record->gpu;
     json_decref(scene->variables);
     scene->variables = json_incref(process->variables);
-    scene->start_errors[vendor] = process_start_error(process, vendor);
+    scene->start_errors[api] = process_start_error(process, api);
 }
 
 static void take_process(void *context, const Process *process)
@@ -46,21 +46,21 @@ static void take_process(void *context, const Process *process)
     scene->from_log |= process->log != NULL;
     keep_first(&scene->variables, process->variables);
     keep_first(&scene->host, process->host_facts);
-    for (Vendor vendor = 0; vendor < VENDOR_COUNT; vendor++) {
-        if (!scene->drivers[vendor].version[0] && process->stacks[vendor].driver.level)
-            scene->drivers[vendor] = process->stacks[vendor].driver;
-        if (!count_gpus(scene, vendor) && !scene->start_errors[vendor])
-            scene->start_errors[vendor] = process_start_error(process, vendor);
-        take_gpus(scene, process, vendor);
+    for (ApiId api = 0; api < API_COUNT; api++) {
+        if (!scene->drivers[api].version[0] && process->stacks[api].driver.level)
+            scene->drivers[api] = process->stacks[api].driver;
+        if (!count_gpus(scene, api) && !scene->start_errors[api])
+            scene->start_errors[api] = process_start_error(process, api);
+        take_gpus(scene, process, api);
     }
     EACH (failure, process->failures, process->failure_count)
         scene->jit_missing |= failure->result == CU_JIT_COMPILER_NOT_FOUND;
     EACH (sign, process->signs, process->sign_count) {
         scene->jit_missing |= sign->number == CU_JIT_COMPILER_NOT_FOUND;
-        if (sign->vendor == VENDOR_NVIDIA &&
+        if (sign->api == API_CUDA &&
             (sign->number == CU_STUB_LIBRARY || sign->number == CU_NO_DEVICE ||
              sign->number > CU_NOT_SUPPORTED))
-            scene->start_errors[VENDOR_NVIDIA] = sign->number;
+            scene->start_errors[API_CUDA] = sign->number;
     }
 }
 

@@ -6,8 +6,8 @@
 typedef struct {
     Gpu *gpus; /* those that the user's variables showed */
     size_t gpu_count;
-    Driver drivers[VENDOR_COUNT];
-    int start_errors[VENDOR_COUNT];
+    Driver drivers[API_COUNT];
+    int start_errors[API_COUNT];
     bool jit_missing, from_log;
     json_t *variables, *host; /* either may be NULL */
     Diagnosis diagnosis;

@@ -102,7 +102,7 @@ static void print_grid(const Diagnosis *diagnosis, FILE *out)
         if (json_object_size(diagnosis->hosts) > 1)
             text_add(&gpu, "%s ", row->host);
         gpu_title(&row->gpu, &gpu);
-        driver_describe(row->gpu.vendor, &row->driver, &driver);
+        driver_describe(row->gpu.api, &row->driver, &driver);
         table_row(&table);
         table_add(&table, must(gpu.data));
         table_add(&table, must(driver.data));

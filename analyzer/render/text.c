@@ -102,8 +102,8 @@ void row_describe(const GpuRow *row, Text *into)
 {
     gpu_describe(&row->gpu, into);
     if (row->driver.level || row->driver.version[0]) {
-        text_add(into, ", %s", row->gpu.vendor == VENDOR_NVIDIA ? "driver " : "");
-        driver_describe(row->gpu.vendor, &row->driver, into);
+        text_add(into, ", %s", row->gpu.api == API_CUDA ? "driver " : "");
+        driver_describe(row->gpu.api, &row->driver, into);
     }
     text_add(into, ": ");
     add_outcome(row, into);

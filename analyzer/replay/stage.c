@@ -2,9 +2,9 @@
 
 #include "analyzer/gate/gate.h"
 #include "analyzer/gpu_names.h"
+#include "core/cuda/tables.h"
+#include "core/cuda/types.h"
 #include "core/mask.h"
-#include "core/nvidia/api.h"
-#include "core/nvidia/tables.h"
 #include "core/settings.h"
 
 #include <stdlib.h>
@@ -63,18 +63,18 @@ void stage_variables(const Scene *scene)
     }
 }
 
-static bool has_gpu(const Scene *scene, Vendor vendor)
+static bool has_gpu(const Scene *scene, ApiId api)
 {
     EACH (gpu, scene->gpus, scene->gpu_count)
-        if (gpu->vendor == vendor)
+        if (gpu->api == api)
             return true;
     return false;
 }
 
 bool stage_has_nvidia(const Scene *scene)
 {
-    return has_gpu(scene, VENDOR_NVIDIA) || scene->drivers[VENDOR_NVIDIA].level ||
-           scene->start_errors[VENDOR_NVIDIA];
+    return has_gpu(scene, API_CUDA) || scene->drivers[API_CUDA].level ||
+           scene->start_errors[API_CUDA];
 }
 
 static bool override_gpus(Scene *scene, const Arguments *arguments)
@@ -101,18 +101,17 @@ static bool override_gpus(Scene *scene, const Arguments *arguments)
 static bool override_driver(Scene *scene, const Arguments *arguments)
 {
     Words words = argument_list(arguments, OPTION_DRIVER);
-    Vendor vendor = VENDOR_NVIDIA;
-    bool ok =
-        !words.count || driver_from_words(words.items[0], &vendor, &scene->drivers[VENDOR_NVIDIA]);
-    if (ok && (words.count > 1 || vendor != VENDOR_NVIDIA))
+    ApiId api = API_CUDA;
+    bool ok = !words.count || driver_from_words(words.items[0], &api, &scene->drivers[API_CUDA]);
+    if (ok && (words.count > 1 || api != API_CUDA))
         ok = complain("replay takes one NVIDIA driver; for AMD it runs the HIP that the program "
                       "finds here") == STATUS_OK;
     if (words.count) {
-        scene->start_errors[VENDOR_NVIDIA] = 0;
+        scene->start_errors[API_CUDA] = 0;
         json_object_del(scene->host, "nvidia_module");
     }
     EACH (gpu, scene->gpus, ok && words.count ? scene->gpu_count : 0)
-        if (ok && driver_lacks_gpu(&scene->drivers[VENDOR_NVIDIA], gpu))
+        if (ok && driver_lacks_gpu(&scene->drivers[API_CUDA], gpu))
             ok =
                 complain("driver %s does not support %s", words.items[0], gpu->target) == STATUS_OK;
     words_free(&words);
@@ -122,22 +121,22 @@ static bool override_driver(Scene *scene, const Arguments *arguments)
 /* A start that failed lists no GPU, though the machine has one. */
 static void assume_what_is_missing(Scene *scene)
 {
-    static const char *const usual[VENDOR_COUNT] = {"sm_80", "gfx1030"};
-    static const char *const cards[VENDOR_COUNT] = {"nvidia_cards", "amd_cards"};
-    for (Vendor vendor = 0; vendor < VENDOR_COUNT; vendor++) {
+    static const char *const usual[API_COUNT] = {"sm_80", "gfx1030"};
+    static const char *const cards[API_COUNT] = {"nvidia_cards", "amd_cards"};
+    for (ApiId api = 0; api < API_COUNT; api++) {
         const bool in_use =
-            vendor == VENDOR_NVIDIA ? stage_has_nvidia(scene) : scene->start_errors[vendor] != 0;
-        const bool had_none = scene->host && !field_number(scene->host, cards[vendor]) &&
-                              scene->start_errors[vendor] == CU_NO_DEVICE;
-        if ((in_use || field_number(scene->host, cards[vendor])) && !has_gpu(scene, vendor) &&
+            api == API_CUDA ? stage_has_nvidia(scene) : scene->start_errors[api] != 0;
+        const bool had_none = scene->host && !field_number(scene->host, cards[api]) &&
+                              scene->start_errors[api] == CU_NO_DEVICE;
+        if ((in_use || field_number(scene->host, cards[api])) && !has_gpu(scene, api) &&
             !had_none && (!scene->gpu_count || !scene->from_log)) {
-            gpu_from_target(usual[vendor], LIST_ADD(scene->gpus, scene->gpu_count));
+            gpu_from_target(usual[api], LIST_ADD(scene->gpus, scene->gpu_count));
             complain(
                 "the input does not say which GPU it is, so %s stands in; --gpu chooses another",
-                usual[vendor]);
+                usual[api]);
         }
     }
-    Driver *driver = &scene->drivers[VENDOR_NVIDIA];
+    Driver *driver = &scene->drivers[API_CUDA];
     if (!stage_has_nvidia(scene) || driver->level)
         return;
     EACH (release, cuda_releases, cuda_release_count) {
@@ -163,7 +162,7 @@ bool stage_override(Scene *scene, const Arguments *arguments)
     scene->gpu_count = kept;
     if (!override_gpus(scene, arguments) || !override_driver(scene, arguments))
         return false;
-    if (!scene->gpu_count && !stage_has_nvidia(scene) && !scene->start_errors[VENDOR_AMD]) {
+    if (!scene->gpu_count && !stage_has_nvidia(scene) && !scene->start_errors[API_HIP]) {
         complain(
             "replay needs a machine: a report or a log that names a GPU, or --gpu and --driver");
         return false;
@@ -193,21 +192,21 @@ static void add_gpu(Text *into, const Gpu *gpu, bool is_filler)
 
 /* A trace has only the GPUs that the user's list showed. Each goes where its entry points, and the
  * places that the list passes over get a filler. */
-static void add_gpus(const Scene *scene, Vendor vendor, Text *into)
+static void add_gpus(const Scene *scene, ApiId api, Text *into)
 {
     const Gpu *slots[SLOTS_MAX] = {0};
     const Gpu *first = NULL;
     size_t used = 0;
     Mask list = {0};
-    mask_split(field_string(scene->variables, lists[vendor]), &list);
+    mask_split(field_string(scene->variables, lists[api]), &list);
     for (int pass = 0; pass < 2; pass++)
         EACH (gpu, scene->gpus, scene->gpu_count) {
-            if (gpu->vendor != vendor)
+            if (gpu->api != api)
                 continue;
             const char *entry = (size_t)gpu->index < list.count ? list.entries[gpu->index] : "";
-            const int wanted = scene->from_log        ? -1
-                               : vendor == VENDOR_AMD ? gpu->node - 1
-                                                      : string_number(&entry);
+            const int wanted = scene->from_log  ? -1
+                               : api == API_HIP ? gpu->node - 1
+                                                : string_number(&entry);
             const bool has_place =
                 wanted >= 0 && wanted < SLOTS_MAX && (!slots[wanted] || slots[wanted] == gpu);
             size_t slot = has_place ? (size_t)wanted : 0;
@@ -228,7 +227,7 @@ static void add_host(const Scene *scene, Text *into)
     const json_t *nodes = json_object_get(scene->host, "nodes");
     const char *module = field_string(scene->host, "nvidia_module");
     const bool nvidia = stage_has_nvidia(scene);
-    if (!scene->start_errors[nvidia ? VENDOR_NVIDIA : VENDOR_AMD])
+    if (!scene->start_errors[nvidia ? API_CUDA : API_HIP])
         return;
     if (*module && strlen(module) < 32 && consists_of(module, "0123456789."))
         text_add(into, ";module=%s", module);
@@ -240,7 +239,7 @@ static void add_host(const Scene *scene, Text *into)
 
 void stage_describe(const Scene *scene, Text *into)
 {
-    const Driver *driver = &scene->drivers[VENDOR_NVIDIA];
+    const Driver *driver = &scene->drivers[API_CUDA];
     if (stage_has_nvidia(scene)) {
         const int level = (int)smaller((uint64_t)driver->level, LEVEL(99, 0));
         text_add(into, "cuda=%d.%d", LEVEL_PARTS(level));
@@ -248,12 +247,12 @@ void stage_describe(const Scene *scene, Text *into)
             text_add(into, ";driver=%s", driver->version);
         else
             text_add(into, ";driver=%d", cuda_branch_for_level(level));
-        if (scene->start_errors[VENDOR_NVIDIA])
-            text_add(into, ";init=%d", scene->start_errors[VENDOR_NVIDIA]);
+        if (scene->start_errors[API_CUDA])
+            text_add(into, ";init=%d", scene->start_errors[API_CUDA]);
         if (scene->jit_missing)
             text_add(into, ";jit_missing=1");
     }
     add_host(scene, into);
-    for (Vendor vendor = 0; vendor < VENDOR_COUNT; vendor++)
-        add_gpus(scene, vendor, into);
+    for (ApiId api = 0; api < API_COUNT; api++)
+        add_gpus(scene, api, into);
 }

@@ -98,7 +98,7 @@ static void end_process(Digest *digest)
 static void add_leave(Digest *digest, const json_t *event)
 {
     const Call *call = process_open_call(&digest->process, event);
-    const GpuRecord *record = call ? process_gpu(&digest->process, call->vendor, call->gpu) : NULL;
+    const GpuRecord *record = call ? process_gpu(&digest->process, call->api, call->gpu) : NULL;
     if (call && (call_is_init(call) || (!field_number(event, "result") &&
                                         ((record && !record->loads && call->binds && call->own) ||
                                          digest->samples++ < SAMPLES_MAX)))) {

@@ -1,6 +1,6 @@
 /* Findings that only AMD's stack has. */
 #include "analyzer/rules/rules.h"
-#include "core/amd/tables.h"
+#include "core/hip/tables.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,7 +17,7 @@ static GfxTarget real_target(const Gpu *gpu)
 static bool has_mixed_gpus(const Process *process, const Gpu *gpu)
 {
     EACH (other, process->gpus, process->gpu_count)
-        if (other->gpu.vendor == VENDOR_AMD &&
+        if (other->gpu.api == API_HIP &&
             !string_equal(real_target(&other->gpu).name, real_target(gpu).name))
             return true;
     return false;
@@ -30,7 +30,7 @@ static void add_override(Text *fix, const Process *process, const Gpu *gpu, cons
     int stepping = 0;
     gfx_version_of(twin, &major, &minor, &stepping);
     const bool per_node = has_mixed_gpus(process, gpu);
-    const int level = process->stacks[VENDOR_AMD].driver.level;
+    const int level = process->stacks[API_HIP].driver.level;
     text_add(fix, "%s", global_override);
     /* In a log, the node is not known. The first GPU is usually node 1. */
     if (per_node)
@@ -48,8 +48,7 @@ bool fix_override(Text *fix, const Process *process, const Gpu *gpu)
     Gpu posing = *gpu;
     STRING_SET(posing.target, real.processor->twin);
     const Verdict verdict =
-        program_judge(&process->program, &posing, &process->stacks[VENDOR_AMD].driver, NULL)
-            .verdict;
+        program_judge(&process->program, &posing, &process->stacks[API_HIP].driver, NULL).verdict;
     const Coverage coverage = rocblas_coverage(&process->program.rocblas, &posing);
     if (verdict > VERDICT_JIT || coverage >= COVERAGE_FAMILY ||
         (verdict == VERDICT_NO_CODE && coverage != COVERAGE_PRESENT))
@@ -82,7 +81,7 @@ void rule_rocblas(const Inquiry *inquiry)
         fix_override(&finding->fix, process, &record->gpu);
         text_add(&finding->fix, "install a rocBLAS that has %s", real_target(&record->gpu).name);
         fix_with_mask(finding, process, record);
-        const Library *backend = process_own_library(process, VENDOR_AMD);
+        const Library *backend = process_own_library(process, API_HIP);
         if (backend)
             about_backend(finding, process, backend->path, &record->gpu);
     }
@@ -98,7 +97,7 @@ static void check_override_values(const Inquiry *inquiry)
         const char *text = json_string_value(value);
         if (!string_starts(name, global_override) || !text)
             continue;
-        const int level = process->stacks[VENDOR_AMD].driver.level;
+        const int level = process->stacks[API_HIP].driver.level;
         const bool ignored =
             name[strlen(global_override)] && level && level < HIP_LEVEL_NODE_OVERRIDE;
         if (!ignored && gfx_of_override(text, &target))
@@ -107,7 +106,7 @@ static void check_override_values(const Inquiry *inquiry)
         finding_clue(finding, "setting", "%s=%s", name, text);
         if (ignored) {
             finding->severity = SEVERITY_WARNING;
-            clue_driver(finding, process, VENDOR_AMD);
+            clue_driver(finding, process, API_HIP);
             text_add(&finding->fix, "use ROCm 6.3 or newer: this one ignores the per-node form");
         } else {
             text_add(
@@ -154,8 +153,7 @@ static void check_posing(const Inquiry *inquiry, const GpuRecord *record)
 void rule_override(const Inquiry *inquiry)
 {
     const Process *process = inquiry->process;
-    if (!process->stacks[VENDOR_AMD].present &&
-        (!process->log || process->stacks[VENDOR_NVIDIA].present))
+    if (!process->stacks[API_HIP].present && (!process->log || process->stacks[API_CUDA].present))
         return;
     check_override_values(inquiry);
     EACH (record, process->gpus, process->gpu_count)

@@ -1,6 +1,6 @@
 #include "analyzer/rules/rules.h"
+#include "core/cuda/tables.h"
 #include "core/errors.h"
-#include "core/nvidia/tables.h"
 
 #include <stdlib.h>
 
@@ -20,11 +20,11 @@ void clue_gpu(Finding *finding, const Process *process, const GpuRecord *record)
     free(subject);
     text_free(&text);
 
-    const ProbeState probe = process->stacks[record->gpu.vendor].probe;
+    const ProbeState probe = process->stacks[record->gpu.api].probe;
     if (record->action != ACTION_KEEP_UNCONFIRMED)
         return;
     if (record->answer.error)
-        error_describe(record->gpu.vendor, record->answer.error, &text);
+        error_describe(record->gpu.api, record->answer.error, &text);
     finding_clue(finding, "probe", "%s%s",
                  record->answer.error       ? "it got no further than "
                  : probe == PROBE_TIMED_OUT ? "it did not answer in time"
@@ -33,20 +33,20 @@ void clue_gpu(Finding *finding, const Process *process, const GpuRecord *record)
     text_free(&text);
 }
 
-void clue_driver(Finding *finding, const Process *process, Vendor vendor)
+void clue_driver(Finding *finding, const Process *process, ApiId api)
 {
-    const Driver *driver = &process->stacks[vendor].driver;
+    const Driver *driver = &process->stacks[api].driver;
     const Runtime *runtime = &process->runtime;
     Text text = {0};
     if (driver->level || driver->version[0])
-        driver_describe(vendor, driver, &text);
-    if (vendor == VENDOR_NVIDIA && runtime->level) {
+        driver_describe(api, driver, &text);
+    if (api == API_CUDA && runtime->level) {
         text_separate(&text, "; ");
         text_add(&text, "runtime %d.%d%s", LEVEL_PARTS(runtime->level),
                  runtime->version[0] ? "" : " or later");
     }
     if (text.length)
-        finding_clue_about(finding, vendor == VENDOR_AMD ? "runtime" : "driver", driver->version,
+        finding_clue_about(finding, api == API_HIP ? "runtime" : "driver", driver->version,
                            text.data);
     text_free(&text);
 }
@@ -64,7 +64,7 @@ void clue_failure(Finding *finding, const char *label, const Failure *failure)
 {
     Text text = {0};
     text_add(&text, "%s failed with ", failure->call.name);
-    error_describe(failure->call.vendor, failure->result, &text);
+    error_describe(failure->call.api, failure->result, &text);
     if (failure->times > 1)
         text_add(&text, " (%u times)", failure->times);
     finding_clue_about(finding, label, "", text_string(&text));
@@ -110,7 +110,7 @@ bool is_explained(const Inquiry *inquiry)
 
 void fix_with_mask(Finding *finding, const Process *process, const GpuRecord *record)
 {
-    const Stack *stack = &process->stacks[record->gpu.vendor];
+    const Stack *stack = &process->stacks[record->gpu.api];
     if (record->action != ACTION_NONE && !stack->applied && stack->assignments.length)
         text_add(&finding->fix, "; to go on without this GPU, set %s", stack->assignments.data);
 }

@@ -1,8 +1,8 @@
 /* Findings about code that a GPU or its driver cannot take. `judge` decides each of them. */
 #include "analyzer/rules/rules.h"
+#include "core/cuda/tables.h"
+#include "core/cuda/types.h"
 #include "core/errors.h"
-#include "core/nvidia/api.h"
-#include "core/nvidia/tables.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,8 +21,8 @@ typedef void CaseRule(const Inquiry *inquiry, const Case *one);
 static const Failure *failure_on(const Process *process, const GpuRecord *record, const char *path)
 {
     EACH (failure, process->failures, process->failure_count)
-        if (failure->call.vendor == record->gpu.vendor && failure->call.gpu == record->gpu.index &&
-            error_refuses_code(failure->call.vendor, failure->result) &&
+        if (failure->call.api == record->gpu.api && failure->call.gpu == record->gpu.index &&
+            error_refuses_code(failure->call.api, failure->result) &&
             (string_equal(failure->call.origin, path) ||
              (failure->call.own && !*failure->call.origin)))
             return failure;
@@ -34,12 +34,11 @@ static void each_refused_image(const Inquiry *inquiry, const GpuRecord *record, 
     const Process *process = inquiry->process;
     EACH (failure, process->failures, process->failure_count) {
         const Call *call = &failure->call;
-        if (call->vendor != record->gpu.vendor || call->gpu != record->gpu.index || !call->own ||
-            !error_refuses_code(call->vendor, failure->result))
+        if (call->api != record->gpu.api || call->gpu != record->gpu.index || !call->own ||
+            !error_refuses_code(call->api, failure->result))
             continue;
         Case one = {record, call->origin, &call->code,
-                    judge(&call->code, &record->gpu, &process->stacks[call->vendor].driver),
-                    failure};
+                    judge(&call->code, &record->gpu, &process->stacks[call->api].driver), failure};
         /* Where the tables were unsure which image the driver takes, it has now said. */
         if (one.judgement.reason == REASON_DRIVER_CHOICE) {
             one.judgement.verdict = VERDICT_INCOMPATIBLE;
@@ -60,10 +59,9 @@ static void each_vendor_library(const Inquiry *inquiry, const GpuRecord *record,
     EACH (library, process->program.libraries, process->program.count) {
         if (library->own)
             continue;
-        Case one = {
-            record, library->path, &library->code,
-            judge(&library->code, &record->gpu, &process->stacks[record->gpu.vendor].driver),
-            failure_on(process, record, library->path)};
+        Case one = {record, library->path, &library->code,
+                    judge(&library->code, &record->gpu, &process->stacks[record->gpu.api].driver),
+                    failure_on(process, record, library->path)};
         if (one.judgement.verdict == VERDICT_INCOMPATIBLE) {
             one.judgement.verdict = VERDICT_PARTIAL;
             rule(inquiry, &one);
@@ -93,7 +91,7 @@ static void each_case(const Inquiry *inquiry, CaseRule *rule)
 static Finding *open_case(const Inquiry *inquiry, const Case *one)
 {
     const GpuRecord *record = one->record;
-    const Vendor vendor = record->gpu.vendor;
+    const ApiId api = record->gpu.api;
     const bool refused = record->answer.kind == ANSWER_REFUSED && !record->by_rocblas;
     const Confidence confidence =
         refused || one->failure ? CONFIDENCE_CONFIRMED
@@ -107,13 +105,13 @@ static Finding *open_case(const Inquiry *inquiry, const Case *one)
     if (confidence == CONFIDENCE_POSSIBLE && finding->severity == SEVERITY_ERROR)
         finding->severity = SEVERITY_WARNING;
     clue_gpu(finding, inquiry->process, record);
-    clue_driver(finding, inquiry->process, vendor);
+    clue_driver(finding, inquiry->process, api);
     clue_code(finding, one->path, one->code);
     if (refused && record->answer.error == ANSWER_ABORTED) {
         finding_clue(finding, "proof", "the runtime aborted when it was given this code");
     } else if (refused) {
         Text error = {0};
-        error_describe(vendor, record->answer.error, &error);
+        error_describe(api, record->answer.error, &error);
         finding_clue(finding, "proof", "the driver refused this code with %s", text_string(&error));
         text_free(&error);
     } else if (one->failure) {
@@ -151,7 +149,7 @@ static void no_code(const Inquiry *inquiry, const Case *one)
         return;
     Finding *finding = open_case(inquiry, one);
     if (one->record->action == ACTION_HIDE &&
-        !process_hid_all(inquiry->process, one->record->gpu.vendor))
+        !process_hid_all(inquiry->process, one->record->gpu.api))
         text_add(&finding->fix, "to use this GPU too, ");
     fix_build(finding, inquiry->process, one);
     fix_with_mask(finding, inquiry->process, one->record);
@@ -195,7 +193,7 @@ static void compressed_code(const Inquiry *inquiry, const Case *one)
                  judgement->refused + judgement->running + judgement->unknown);
     const bool ptx_too = judgement->image && judgement->image->kind == KIND_PTX &&
                          cuda_level_for_ptx(judgement->image->version) >
-                             inquiry->process->stacks[VENDOR_NVIDIA].driver.level;
+                             inquiry->process->stacks[API_CUDA].driver.level;
     text_add(&finding->fix, ", or rebuild with --compress-mode=none");
     if (ptx_too)
         text_add(&finding->fix, " and a cubin for %s, since the PTX is too new as well",

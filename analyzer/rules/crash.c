@@ -54,12 +54,12 @@ void rule_crash(const Inquiry *inquiry)
           process->crash || process->unreadable_count || process->capped ? 0
                                                                          : process->open_count) {
         Finding *finding = finding_open(inquiry, CONFIDENCE_LIKELY, call->name);
-        const GpuRecord *record = process_gpu(process, call->vendor, call->gpu);
+        const GpuRecord *record = process_gpu(process, call->api, call->gpu);
         if (!finding->summary.length)
             text_add(&finding->summary, "a call into the GPU driver did not return");
         if (record)
             clue_gpu(finding, process, record);
-        clue_driver(finding, process, call->vendor);
+        clue_driver(finding, process, call->api);
         finding_clue(
             finding, "call",
             "%s was entered and never left: it hangs, is still running, or the process was killed",
@@ -81,8 +81,8 @@ void rule_cpu_fallback(const Inquiry *inquiry)
     if (!process->pid || process->crash || process->open_count)
         return;
     bool wanted = process_runtime_too_new(process);
-    for (Vendor vendor = 0; vendor < VENDOR_COUNT; vendor++)
-        wanted |= process_start_error(process, vendor) || process_hid_all(process, vendor);
+    for (ApiId api = 0; api < API_COUNT; api++)
+        wanted |= process_start_error(process, api) || process_hid_all(process, api);
     if (!wanted)
         return;
     Finding *finding = finding_open(inquiry, CONFIDENCE_LIKELY, "");

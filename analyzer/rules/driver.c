@@ -1,14 +1,14 @@
 /* Findings about a driver that does not start, or does not suit the runtime. */
 #include "analyzer/rules/rules.h"
-#include "core/nvidia/api.h"
-#include "core/nvidia/tables.h"
+#include "core/cuda/tables.h"
+#include "core/cuda/types.h"
 
 #include <stdlib.h>
 
 void rule_runtime_too_new(const Inquiry *inquiry)
 {
     const Process *process = inquiry->process;
-    const Stack *stack = &process->stacks[VENDOR_NVIDIA];
+    const Stack *stack = &process->stacks[API_CUDA];
     const int major = LEVEL_MAJOR(process->runtime.level);
     if (!process_runtime_too_new(process))
         return;
@@ -18,7 +18,7 @@ void rule_runtime_too_new(const Inquiry *inquiry)
         inquiry,
         stack->init == INIT_NOT_CALLED && process->pid ? CONFIDENCE_CONFIRMED : CONFIDENCE_LIKELY,
         key);
-    clue_driver(finding, process, VENDOR_NVIDIA);
+    clue_driver(finding, process, API_CUDA);
     if (process->runtime.path && *process->runtime.path)
         finding_clue(finding, "runtime", "%s", process->runtime.path);
     if (stack->init == INIT_NOT_CALLED && process->pid)
@@ -27,7 +27,7 @@ void rule_runtime_too_new(const Inquiry *inquiry)
     fix_driver(&finding->fix, cuda_level_for_runtime(process->runtime.level),
                process->gpu_count ? &process->gpus->gpu : NULL);
     text_add(&finding->fix, ", or use a build for CUDA %d", LEVEL_MAJOR(stack->driver.level));
-    const Library *backend = process_own_library(process, VENDOR_NVIDIA);
+    const Library *backend = process_own_library(process, API_CUDA);
     if (backend)
         about_backend(finding, process, backend->path, NULL);
 }
@@ -43,10 +43,10 @@ void rule_call_failed(const Inquiry *inquiry)
         char *key = string_new("%s|%d", call->name, failure->result);
         Finding *finding = finding_open(inquiry, CONFIDENCE_CONFIRMED, key);
         free(key);
-        const GpuRecord *record = process_gpu(process, call->vendor, call->gpu);
+        const GpuRecord *record = process_gpu(process, call->api, call->gpu);
         if (record)
             clue_gpu(finding, process, record);
-        clue_driver(finding, process, call->vendor);
+        clue_driver(finding, process, call->api);
         clue_code(finding, call->origin, &call->code);
         clue_failure(finding, "proof", failure);
     }

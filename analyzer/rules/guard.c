@@ -18,7 +18,7 @@ void rule_gpu_hidden(const Inquiry *inquiry)
             about_backend(finding, process, blamed->path, &record->gpu);
         clue_gpu(finding, process, record);
         finding_clue(finding, "program", "%s", process->exe ? process->exe : "");
-        const Stack *stack = &process->stacks[record->gpu.vendor];
+        const Stack *stack = &process->stacks[record->gpu.api];
         finding_clue(finding, "mask", "%s%s", text_string(&stack->assignments),
                      process->pid ? ", for that process's initialisation only" : "");
     }

@@ -1,8 +1,8 @@
 /* What the host's facts say about a driver that did not start. */
 #include "analyzer/rules/rules.h"
-#include "core/amd/tables.h"
+#include "core/cuda/types.h"
+#include "core/hip/tables.h"
 #include "core/mask.h"
-#include "core/nvidia/api.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -11,9 +11,9 @@
 static const char *const mask_variables[] = {"CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES",
                                              "ROCR_VISIBLE_DEVICES"};
 
-const char *process_mask_variable(const Process *process, Vendor vendor)
+const char *process_mask_variable(const Process *process, ApiId api)
 {
-    EACH (name, mask_variables, vendor == VENDOR_AMD ? COUNT(mask_variables) : 1)
+    EACH (name, mask_variables, api == API_HIP ? COUNT(mask_variables) : 1)
         if (process_variable(process, *name))
             return *name;
     return NULL;
@@ -29,9 +29,9 @@ void clue_masks(Finding *finding, const Process *process)
         }
 }
 
-static bool is_node_of(const char *path, Vendor vendor)
+static bool is_node_of(const char *path, ApiId api)
 {
-    return string_starts(path, "/dev/nvidia") == (vendor == VENDOR_NVIDIA);
+    return string_starts(path, "/dev/nvidia") == (api == API_CUDA);
 }
 
 /* The errno of the nodes whose names go on from `stem` with a number or not at all; 0 if any opens.
@@ -48,9 +48,9 @@ static int node_error(const Process *process, const char *stem)
     return error;
 }
 
-bool host_has_hardware(const json_t *host, Vendor vendor)
+bool host_has_hardware(const json_t *host, ApiId api)
 {
-    if (vendor == VENDOR_AMD)
+    if (api == API_HIP)
         return field_number(host, "amd_cards") || field_flag(host, "amd_module");
     return field_number(host, "nvidia_cards") || *field_string(host, "nvidia_module") ||
            field_number(host, "jetson");
@@ -66,9 +66,9 @@ static bool any_render_node_refuses(const Process *process)
     return false;
 }
 
-static const char *absent_cause(const json_t *host, Vendor vendor)
+static const char *absent_cause(const json_t *host, ApiId api)
 {
-    return host_has_hardware(host, !vendor) ? "wrong-vendor-build" : "no-gpu-found";
+    return host_has_hardware(host, !api) ? "wrong-vendor-build" : "no-gpu-found";
 }
 
 static const char *amd_cause(const Process *process)
@@ -83,17 +83,17 @@ static const char *amd_cause(const Process *process)
     if (*field_string(process->rocm, "problem"))
         return "gpu-init-failed";
     if (field_flag(process->host_facts, "wsl"))
-        return process->stacks[VENDOR_AMD].init == INIT_FAILED ? "library-shadowed" : NULL;
-    if (!host_has_hardware(process->host_facts, VENDOR_AMD))
-        return absent_cause(process->host_facts, VENDOR_AMD);
+        return process->stacks[API_HIP].init == INIT_FAILED ? "library-shadowed" : NULL;
+    if (!host_has_hardware(process->host_facts, API_HIP))
+        return absent_cause(process->host_facts, API_HIP);
     if (node_error(process, "/dev/kfd") || node_error(process, "/dev/dri/renderD") ||
         any_render_node_refuses(process))
         return "device-access-denied";
-    if (field_number(process->rocm, "gpus") && process_mask_variable(process, VENDOR_AMD))
+    if (field_number(process->rocm, "gpus") && process_mask_variable(process, API_HIP))
         return "visible-devices-mask";
     if (!field_number(process->rocm, "gpus"))
         return "no-gpu-found";
-    return process->stacks[VENDOR_AMD].init == INIT_FAILED ? "gpu-init-failed" : "driver-lacks-gpu";
+    return process->stacks[API_HIP].init == INIT_FAILED ? "gpu-init-failed" : "driver-lacks-gpu";
 }
 
 static bool asks_for_no_gpu(const char *mask)
@@ -104,7 +104,7 @@ static bool asks_for_no_gpu(const char *mask)
 static const char *nvidia_cause(const Process *process, int number)
 {
     const json_t *host = process->host_facts;
-    const Stack *stack = &process->stacks[VENDOR_NVIDIA];
+    const Stack *stack = &process->stacks[API_CUDA];
     const char *path = stack->driver_path ? stack->driver_path : "";
     const char *module = field_string(host, "nvidia_module");
     const char *mask = process_variable(process, "CUDA_VISIBLE_DEVICES");
@@ -123,10 +123,10 @@ static const char *nvidia_cause(const Process *process, int number)
     if (has_nodes && *module && strchr(stack->driver.version, '.') &&
         !string_equal(module, stack->driver.version) && !strstr(path, "compat"))
         return "driver-version-mismatch";
-    if (has_nodes && !host_has_hardware(host, VENDOR_NVIDIA) &&
+    if (has_nodes && !host_has_hardware(host, API_CUDA) &&
         (number == CU_NO_DEVICE || !stack->driver.level))
-        return absent_cause(host, VENDOR_NVIDIA);
-    if (has_nodes && host_has_hardware(host, VENDOR_NVIDIA) &&
+        return absent_cause(host, API_CUDA);
+    if (has_nodes && host_has_hardware(host, API_CUDA) &&
         (node_error(process, "/dev/nvidiactl") || node_error(process, "/dev/nvidia")))
         return "device-access-denied";
     if (by_mask)
@@ -137,22 +137,22 @@ static const char *nvidia_cause(const Process *process, int number)
     return number == CU_NO_DEVICE ? "no-gpu-found" : "gpu-init-failed";
 }
 
-Suspects host_suspects(const Process *process, Vendor vendor, int number)
+Suspects host_suspects(const Process *process, ApiId api, int number)
 {
-    const char *cause = vendor == VENDOR_AMD ? amd_cause(process) : nvidia_cause(process, number);
+    const char *cause = api == API_HIP ? amd_cause(process) : nvidia_cause(process, number);
     const bool inferred =
         string_equal(cause, "library-shadowed") || string_equal(cause, "jetson-wrong-libraries") ||
         (string_equal(cause, "uvm-unusable") && !node_error(process, "/dev/nvidia-uvm"));
     return (Suspects){{cause}, inferred ? CONFIDENCE_LIKELY : CONFIDENCE_CONFIRMED, NULL};
 }
 
-static void clue_host(Finding *finding, const Process *process, Vendor vendor)
+static void clue_host(Finding *finding, const Process *process, ApiId api)
 {
     const json_t *host = process->host_facts;
     Text text = {0};
     text_add(&text, "%d NVIDIA and %d AMD GPUs on the PCI bus", field_int(host, "nvidia_cards"),
              field_int(host, "amd_cards"));
-    if (vendor == VENDOR_AMD)
+    if (api == API_HIP)
         text_add(&text, "; amdgpu %s", field_flag(host, "amd_module") ? "loaded" : "not loaded");
     else if (*field_string(host, "nvidia_module"))
         text_add(&text, "; kernel module %s, nvidia_uvm %s", field_string(host, "nvidia_module"),
@@ -167,11 +167,11 @@ static void clue_host(Finding *finding, const Process *process, Vendor vendor)
 
     const char *path = NULL;
     json_t *value = NULL;
-    json_object_foreach (host_has_hardware(host, vendor) && !field_flag(host, "wsl")
+    json_object_foreach (host_has_hardware(host, api) && !field_flag(host, "wsl")
                              ? json_object_get(host, "nodes")
                              : NULL,
                          path, value)
-        if (is_node_of(path, vendor) && json_integer_value(value)) {
+        if (is_node_of(path, api) && json_integer_value(value)) {
             text_separate(&text, "; ");
             text_add(&text, "%s: %s", path, strerror((int)json_integer_value(value)));
         }
@@ -180,47 +180,46 @@ static void clue_host(Finding *finding, const Process *process, Vendor vendor)
     text_free(&text);
 }
 
-static const char *access_fix(const Process *process, Vendor vendor)
+static const char *access_fix(const Process *process, ApiId api)
 {
     const json_t *host = process->host_facts;
-    const int error = node_error(process, vendor == VENDOR_AMD ? "/dev/kfd" : "/dev/nvidiactl");
+    const int error = node_error(process, api == API_HIP ? "/dev/kfd" : "/dev/nvidiactl");
     if (error == EACCES || any_render_node_refuses(process))
         return "add this user to the group that owns the device nodes (render or video), and log "
                "in again";
-    if (vendor == VENDOR_AMD ? !field_flag(host, "amd_module")
-                             : !*field_string(host, "nvidia_module"))
-        return vendor == VENDOR_AMD ? "load the kernel driver: sudo modprobe amdgpu"
-                                    : "load the kernel driver: sudo modprobe nvidia (with Secure "
-                                      "Boot it must be signed)";
+    if (api == API_HIP ? !field_flag(host, "amd_module") : !*field_string(host, "nvidia_module"))
+        return api == API_HIP ? "load the kernel driver: sudo modprobe amdgpu"
+                              : "load the kernel driver: sudo modprobe nvidia (with Secure "
+                                "Boot it must be signed)";
     if (field_flag(host, "container"))
-        return vendor == VENDOR_AMD
+        return api == API_HIP
                    ? "start the container with --device /dev/kfd --device /dev/dri"
                    : "start the container with --gpus all; if it had the GPU before, restart it";
     return NULL;
 }
 
-void host_explain(Finding *finding, const Process *process, Vendor vendor)
+void host_explain(Finding *finding, const Process *process, ApiId api)
 {
     const char *id = finding->cause->id;
-    const char *path = process->stacks[vendor].driver_path;
+    const char *path = process->stacks[api].driver_path;
     const char *fix = NULL;
     if (path && *path)
         finding_clue(finding, "loaded", "%s", path);
     if (process->host_facts)
-        clue_host(finding, process, vendor);
+        clue_host(finding, process, api);
     if (string_equal(id, "visible-devices-mask")) {
         clue_masks(finding, process);
-        const char *variable = process_mask_variable(process, vendor);
+        const char *variable = process_mask_variable(process, api);
         if (variable && asks_for_no_gpu(process_variable(process, variable)) &&
-            (vendor == VENDOR_NVIDIA || variable != mask_variables[0]))
+            (api == API_CUDA || variable != mask_variables[0]))
             finding->severity = SEVERITY_WARNING;
     } else if (string_equal(id, "device-access-denied")) {
-        fix = access_fix(process, vendor);
+        fix = access_fix(process, api);
     } else if (string_equal(id, "library-shadowed") && field_flag(process->host_facts, "wsl")) {
-        fix = vendor == VENDOR_AMD ? "remove the bundled libhsa-runtime64, so that the one for WSL "
-                                     "in /opt/rocm/lib is used"
-                                   : "remove the Linux driver packages from WSL, or put "
-                                     "/usr/lib/wsl/lib first in LD_LIBRARY_PATH";
+        fix = api == API_HIP ? "remove the bundled libhsa-runtime64, so that the one for WSL "
+                               "in /opt/rocm/lib is used"
+                             : "remove the Linux driver packages from WSL, or put "
+                               "/usr/lib/wsl/lib first in LD_LIBRARY_PATH";
     }
     if (fix && !finding->fix.length)
         text_add(&finding->fix, "%s", fix);
@@ -248,15 +247,14 @@ void rule_short_mask(const Inquiry *inquiry)
     const Process *process = inquiry->process;
     if (process->log)
         check_logged_masks(inquiry);
-    for (Vendor vendor = 0; vendor < VENDOR_COUNT && !process->log; vendor++) {
-        const char *hip =
-            vendor == VENDOR_AMD ? process_variable(process, "HIP_VISIBLE_DEVICES") : NULL;
-        const char *variable = process_mask_variable(process, vendor);
+    for (ApiId api = 0; api < API_COUNT && !process->log; api++) {
+        const char *hip = api == API_HIP ? process_variable(process, "HIP_VISIBLE_DEVICES") : NULL;
+        const char *variable = process_mask_variable(process, api);
         const char *list = hip ? hip : variable ? process_variable(process, variable) : NULL;
         size_t shown = 0;
         Mask mask;
         EACH (record, process->gpus, process->gpu_count)
-            shown += record->gpu.vendor == vendor;
+            shown += record->gpu.api == api;
         if (!list || !shown || !mask_split(list, &mask) || mask.count <= shown ||
             string_equal(mask.entries[shown], "-1"))
             continue;

@@ -1,6 +1,6 @@
 /* Findings about code that is compiled when it is loaded. */
 #include "analyzer/rules/rules.h"
-#include "core/nvidia/tables.h"
+#include "core/cuda/tables.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,7 +13,7 @@ static bool uses_ptx(const Process *process)
         if (compile->is_ptx)
             return true;
     EACH (record, process->gpus, process->gpu_count)
-        if (record->gpu.vendor == VENDOR_NVIDIA &&
+        if (record->gpu.api == API_CUDA &&
             process_judge(process, record, NULL).verdict == VERDICT_JIT)
             return true;
     return false;

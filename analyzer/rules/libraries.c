@@ -41,7 +41,7 @@ void rule_shadowed(const Inquiry *inquiry)
         EACH (library, process->program.libraries, user ? process->program.count : 0) {
             const bool differs = set->same_version
                                      ? !level_of(user) || level_of(user) != level_of(library)
-                                     : process->stacks[VENDOR_AMD].init == INIT_FAILED;
+                                     : process->stacks[API_HIP].init == INIT_FAILED;
             if (string_starts(path_name(library->path), set->part) &&
                 !same_folder(user->path, library->path) && differs)
                 accuse(inquiry, user, library);
@@ -59,12 +59,12 @@ void rule_jetson(const Inquiry *inquiry)
     EACH (record, process->gpus, release ? 0 : process->gpu_count)
         older_jetson |= (string_equal(record->gpu.target, "sm_72") ||
                          string_equal(record->gpu.target, "sm_87")) &&
-                        process->stacks[VENDOR_NVIDIA].driver.level < LEVEL(13, 0);
+                        process->stacks[API_CUDA].driver.level < LEVEL(13, 0);
     EACH (library, process->program.libraries, older_jetson ? process->program.count : 0)
         if (strstr(library->path, "sbsa") || strstr(library->path, "/ollama/cuda_v")) {
             Finding *finding = finding_open(inquiry, CONFIDENCE_LIKELY, "");
             finding_clue(finding, "loaded", "%s", library->path);
-            const Library *backend = process_own_library(process, VENDOR_NVIDIA);
+            const Library *backend = process_own_library(process, API_CUDA);
             if (backend)
                 about_backend(finding, process, backend->path, NULL);
         }

@@ -1,10 +1,10 @@
 /* Findings that rest on a reported error or message. An error number alone is weak evidence, so the
  * other facts choose among its causes; where they cannot, each candidate becomes a finding. */
 #include "analyzer/rules/rules.h"
-#include "core/amd/api.h"
+#include "core/cuda/tables.h"
+#include "core/cuda/types.h"
 #include "core/errors.h"
-#include "core/nvidia/api.h"
-#include "core/nvidia/tables.h"
+#include "core/hip/types.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,28 +24,28 @@ static bool has_sign(const Process *process, const char *cause)
     return false;
 }
 
-static bool has_gpu(const Process *process, Vendor vendor)
+static bool has_gpu(const Process *process, ApiId api)
 {
     EACH (record, process->gpus, process->gpu_count)
-        if (record->gpu.vendor == vendor)
+        if (record->gpu.api == api)
             return true;
     return false;
 }
 
-static Suspects for_missing_code(const Process *process, Vendor vendor)
+static Suspects for_missing_code(const Process *process, ApiId api)
 {
-    bool all_fit = has_gpu(process, vendor);
+    bool all_fit = has_gpu(process, api);
     EACH (record, process->gpus, process->gpu_count) {
         const Verdict verdict = process_judge(process, record, NULL).verdict;
-        all_fit &= record->gpu.vendor != vendor || verdict == VERDICT_NATIVE;
+        all_fit &= record->gpu.api != api || verdict == VERDICT_NATIVE;
     }
     return all_fit ? LIKELY("partial-code-for-gpu") : LIKELY("no-code-for-gpu");
 }
 
-static Suspects for_invalid_image(const Process *process, Vendor vendor)
+static Suspects for_invalid_image(const Process *process, ApiId api)
 {
-    const int level = process->stacks[vendor].driver.level;
-    if (vendor == VENDOR_AMD)
+    const int level = process->stacks[api].driver.level;
+    if (api == API_HIP)
         return ONE_OF(rerun, "no-code-for-gpu", "code-object-needs-newer-runtime");
     if (level && level < CUDA_LEVEL_ZSTD)
         return LIKELY("compressed-code-needs-newer-driver");
@@ -56,7 +56,7 @@ static Suspects for_invalid_image(const Process *process, Vendor vendor)
 
 static Suspects for_insufficient_driver(const Process *process)
 {
-    const int driver = process->stacks[VENDOR_NVIDIA].driver.level;
+    const int driver = process->stacks[API_CUDA].driver.level;
     const int runtime = process->runtime.level;
     if (has_sign(process, "driver-missing"))
         return LIKELY("driver-missing");
@@ -68,11 +68,11 @@ static Suspects for_insufficient_driver(const Process *process)
     return LIKELY("driver-too-old-for-runtime");
 }
 
-static Suspects for_no_device(const Process *process, Vendor vendor)
+static Suspects for_no_device(const Process *process, ApiId api)
 {
-    if (process_mask_variable(process, vendor))
+    if (process_mask_variable(process, api))
         return LIKELY("visible-devices-mask");
-    if (has_gpu(process, !vendor) && !has_gpu(process, vendor))
+    if (has_gpu(process, !api) && !has_gpu(process, api))
         return LIKELY("wrong-vendor-build");
     if (has_sign(process, "device-access-denied"))
         return LIKELY("device-access-denied");
@@ -81,7 +81,7 @@ static Suspects for_no_device(const Process *process, Vendor vendor)
     return ONE_OF(doctor, "device-access-denied", "no-gpu-found");
 }
 
-static Suspects for_logged_error(const Process *process, Vendor vendor, int number)
+static Suspects for_logged_error(const Process *process, ApiId api, int number)
 {
     switch (number) {
     case CU_OUT_OF_MEMORY:
@@ -100,16 +100,16 @@ static Suspects for_logged_error(const Process *process, Vendor vendor, int numb
     case CU_INVALID_DEVICE_FUNCTION:
     case CU_NO_BINARY_FOR_GPU:
     case HIP_SHARED_OBJECT_INIT_FAILED:
-        return for_missing_code(process, vendor);
+        return for_missing_code(process, api);
     case CU_NO_DEVICE:
-        return for_no_device(process, vendor);
+        return for_no_device(process, api);
     case CU_INVALID_DEVICE:
         return (Suspects){{"visible-devices-mask"}, CONFIDENCE_POSSIBLE, doctor};
     case CU_INVALID_IMAGE:
     case CU_INVALID_SOURCE:
-        return for_invalid_image(process, vendor);
+        return for_invalid_image(process, api);
     case CU_INVALID_PTX:
-        return ONE_OF(rerun, vendor == VENDOR_AMD ? "no-code-for-gpu" : "ptx-needs-newer-driver",
+        return ONE_OF(rerun, api == API_HIP ? "no-code-for-gpu" : "ptx-needs-newer-driver",
                       "code-load-failed");
     case CU_OPERATING_SYSTEM:
         return ONE_OF(doctor, "device-access-denied", "library-shadowed");
@@ -122,9 +122,8 @@ static Suspects for_logged_error(const Process *process, Vendor vendor, int numb
         return field_flag(process->log, "jetson") ? LIKELY("jetson-wrong-libraries")
                                                   : (Suspects){0};
     case CU_UNKNOWN:
-        return vendor == VENDOR_AMD || field_flag(process->log, "windows")
-                   ? LIKELY("gpu-init-failed")
-                   : LIKELY("uvm-unusable");
+        return api == API_HIP || field_flag(process->log, "windows") ? LIKELY("gpu-init-failed")
+                                                                     : LIKELY("uvm-unusable");
     case HSA_OUT_OF_RESOURCES:
         return has_sign(process, "device-access-denied")
                    ? LIKELY("device-access-denied")
@@ -135,7 +134,7 @@ static Suspects for_logged_error(const Process *process, Vendor vendor, int numb
 }
 
 /* The numbers that have one meaning, wherever they come from. */
-static const char *plain_cause(Vendor vendor, int number)
+static const char *plain_cause(ApiId api, int number)
 {
     static const struct {
         CuResult number;
@@ -148,17 +147,17 @@ static const char *plain_cause(Vendor vendor, int number)
         {CU_SYSTEM_DRIVER_MISMATCH, "driver-version-mismatch"},
         {CU_COMPAT_NOT_SUPPORTED, "compat-driver-unsupported"},
     };
-    EACH (row, causes_by_number, vendor == VENDOR_NVIDIA ? COUNT(causes_by_number) : 0)
+    EACH (row, causes_by_number, api == API_CUDA ? COUNT(causes_by_number) : 0)
         if ((int)row->number == number)
             return row->cause;
     return NULL;
 }
 
-Suspects error_suspects(const Process *process, Vendor vendor, int number)
+Suspects error_suspects(const Process *process, ApiId api, int number)
 {
-    const char *plain = number == CU_UNSUPPORTED_PTX_VERSION ? "ptx-needs-newer-driver"
-                                                             : plain_cause(vendor, number);
-    return plain ? CONFIRMED(plain) : for_logged_error(process, vendor, number);
+    const char *plain =
+        number == CU_UNSUPPORTED_PTX_VERSION ? "ptx-needs-newer-driver" : plain_cause(api, number);
+    return plain ? CONFIRMED(plain) : for_logged_error(process, api, number);
 }
 
 /* Reuses the cause's finding, if the facts have already given one. */
@@ -171,8 +170,8 @@ static Finding *open_reported(const Inquiry *inquiry, Confidence confidence)
     const Process *process = inquiry->process;
     EACH (record, process->gpus, process->log ? process->gpu_count : 0)
         clue_gpu(finding, process, record);
-    for (Vendor vendor = 0; process->log && vendor < VENDOR_COUNT; vendor++)
-        clue_driver(finding, process, vendor);
+    for (ApiId api = 0; process->log && api < API_COUNT; api++)
+        clue_driver(finding, process, api);
     return finding;
 }
 
@@ -198,7 +197,7 @@ static void report_logged_errors(const Inquiry *inquiry)
                              error->confidence,
                              error->confidence == CONFIDENCE_POSSIBLE && process->log ? rerun
                                                                                       : NULL}
-                : error_suspects(process, error->vendor, error->number);
+                : error_suspects(process, error->api, error->number);
         const bool is_last_resort = string_equal(inquiry->cause->id, "cause-unknown");
         Finding *finding =
             is_last_resort && is_explained(inquiry) ? NULL : accuse(inquiry, suspects);
@@ -213,31 +212,31 @@ static void report_logged_errors(const Inquiry *inquiry)
             finding->severity = SEVERITY_ERROR;
         if (string_equal(inquiry->cause->id, "visible-devices-mask"))
             clue_masks(finding, process);
-        const Library *backend = process->log ? NULL : process_own_library(process, error->vendor);
+        const Library *backend = process->log ? NULL : process_own_library(process, error->api);
         if (backend)
             about_backend(finding, process, backend->path, NULL);
     }
 }
 
-static void report_failed_start(const Inquiry *inquiry, Vendor vendor)
+static void report_failed_start(const Inquiry *inquiry, ApiId api)
 {
     const Process *process = inquiry->process;
-    const int number = process_start_error(process, vendor);
+    const int number = process_start_error(process, api);
     if (!number)
         return;
-    const char *plain = plain_cause(vendor, number);
+    const char *plain = plain_cause(api, number);
     Finding *finding =
-        accuse(inquiry, plain ? CONFIRMED(plain) : host_suspects(process, vendor, number));
+        accuse(inquiry, plain ? CONFIRMED(plain) : host_suspects(process, api, number));
     if (!finding)
         return;
     Text error = {0};
-    error_describe(vendor, number, &error);
-    clue_driver(finding, process, vendor);
-    if (process->stacks[vendor].init == INIT_FAILED || vendor == VENDOR_NVIDIA)
+    error_describe(api, number, &error);
+    clue_driver(finding, process, api);
+    if (process->stacks[api].init == INIT_FAILED || api == API_CUDA)
         finding_clue(finding, "proof", "initialisation gave %s", text_string(&error));
     text_free(&error);
-    host_explain(finding, process, vendor);
-    const Library *backend = process_own_library(process, vendor);
+    host_explain(finding, process, api);
+    const Library *backend = process_own_library(process, api);
     if (backend)
         about_backend(finding, process, backend->path, NULL);
 }
@@ -252,11 +251,11 @@ static void report_failed_calls(const Inquiry *inquiry)
                             : failure->result == CU_OUT_OF_MEMORY ? "out-of-memory"
                             : failure->result == CU_NOT_INITIALIZED && process->forked_after_init
                                 ? "fork-after-init"
-                                : plain_cause(call->vendor, failure->result);
+                                : plain_cause(call->api, failure->result);
         Finding *finding = cause ? accuse(inquiry, CONFIRMED(cause)) : NULL;
         if (!finding)
             continue;
-        const GpuRecord *record = process_gpu(process, call->vendor, call->gpu);
+        const GpuRecord *record = process_gpu(process, call->api, call->gpu);
         if (record)
             clue_gpu(finding, process, record);
         if (call->has_code)
@@ -277,7 +276,7 @@ static void report_failed_calls(const Inquiry *inquiry)
 void rule_reported(const Inquiry *inquiry)
 {
     report_logged_errors(inquiry);
-    for (Vendor vendor = 0; vendor < VENDOR_COUNT; vendor++)
-        report_failed_start(inquiry, vendor);
+    for (ApiId api = 0; api < API_COUNT; api++)
+        report_failed_start(inquiry, api);
     report_failed_calls(inquiry);
 }

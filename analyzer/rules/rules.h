@@ -34,20 +34,20 @@ typedef struct {
 } Suspects;
 
 /* For an error that a log reports. */
-Suspects error_suspects(const Process *process, Vendor vendor, int number);
+Suspects error_suspects(const Process *process, ApiId api, int number);
 /* For a driver that did not start, where the host's facts are known. */
-Suspects host_suspects(const Process *process, Vendor vendor, int number);
-bool host_has_hardware(const json_t *host, Vendor vendor);
+Suspects host_suspects(const Process *process, ApiId api, int number);
+bool host_has_hardware(const json_t *host, ApiId api);
 /* Adds those facts to the finding, and a fix that fits them. */
-void host_explain(Finding *finding, const Process *process, Vendor vendor);
+void host_explain(Finding *finding, const Process *process, ApiId api);
 /* The first variable that is set of those that filter this vendor's GPUs, or NULL. */
-const char *process_mask_variable(const Process *process, Vendor vendor);
+const char *process_mask_variable(const Process *process, ApiId api);
 
 void clue_masks(Finding *finding, const Process *process);
 void clue_backtrace(Finding *finding, const json_t *event);
 void clue_gpu(Finding *finding, const Process *process, const GpuRecord *record);
 /* The driver, and the runtime when it is known. */
-void clue_driver(Finding *finding, const Process *process, Vendor vendor);
+void clue_driver(Finding *finding, const Process *process, ApiId api);
 void clue_code(Finding *finding, const char *path, const Code *code);
 void clue_failure(Finding *finding, const char *label, const Failure *failure);
 

@@ -1,13 +1,13 @@
 /* Findings that follow from version numbers alone. */
 #include "analyzer/rules/rules.h"
-#include "core/nvidia/tables.h"
+#include "core/cuda/tables.h"
 
 #include <string.h>
 
 void rule_driver_lacks_gpu(const Inquiry *inquiry)
 {
     const Process *process = inquiry->process;
-    const Driver *driver = &process->stacks[VENDOR_NVIDIA].driver;
+    const Driver *driver = &process->stacks[API_CUDA].driver;
     /* A GPU that a running driver lists is one that it supports, whatever the table says. */
     EACH (record, process->gpus,
           process->pid || process->log || process->host_facts ? 0 : process->gpu_count) {
@@ -16,7 +16,7 @@ void rule_driver_lacks_gpu(const Inquiry *inquiry)
             continue;
         Finding *finding = finding_open(inquiry, CONFIDENCE_LIKELY, record->gpu.target);
         clue_gpu(finding, process, record);
-        clue_driver(finding, process, VENDOR_NVIDIA);
+        clue_driver(finding, process, API_CUDA);
         text_free(&finding->fix);
         if (driver->level < architecture->first_level)
             fix_driver(&finding->fix, architecture->first_level, &record->gpu);
@@ -31,7 +31,7 @@ static bool has_telling_sign(const Process *process)
     EACH (sign, process->signs, process->sign_count)
         if (sign->cause[0] ? sign->confidence != CONFIDENCE_POSSIBLE &&
                                  !string_equal(sign->cause, "cpu-fallback")
-                           : error_suspects(process, sign->vendor, sign->number).confidence !=
+                           : error_suspects(process, sign->api, sign->number).confidence !=
                                      CONFIDENCE_POSSIBLE &&
                                  sign->number != 1)
             return true;
@@ -44,7 +44,7 @@ static void check_floor(const Inquiry *inquiry, int floor, int below_sm)
 {
     const Process *process = inquiry->process;
     const char *version = field_string(process->log, "ollama");
-    const int level = process->stacks[VENDOR_NVIDIA].driver.level;
+    const int level = process->stacks[API_CUDA].driver.level;
     const bool unexplained = field_flag(process->log, "failed") && !has_telling_sign(process);
     const bool recent = strverscmp(version, "0.30") >= 0;
     const bool maybe_recent = string_equal(version, "0") && field_flag(process->log, "new_ollama");
@@ -59,7 +59,7 @@ static void check_floor(const Inquiry *inquiry, int floor, int below_sm)
         Finding *finding = finding_open(inquiry, CONFIDENCE_LIKELY, "");
         finding->severity = unexplained || recent ? SEVERITY_ERROR : SEVERITY_WARNING;
         clue_gpu(finding, process, record);
-        clue_driver(finding, process, VENDOR_NVIDIA);
+        clue_driver(finding, process, API_CUDA);
         finding_clue(finding, "floor",
                      "recent ollama and llama.cpp builds need driver %d on this GPU",
                      cuda_branch_for_level(floor));

@@ -43,7 +43,7 @@ static void add_library(Backend *backend, const SurveyFile *file, bool own)
     library->own = own;
     library->identity = file->on_disk ? hash_file(HASH_START, file->path) : 0;
     code_copy(&file->code, &library->code);
-    if (own && code_containers(&file->code, backend->vendor) && file->runtime > backend->runtime)
+    if (own && code_containers(&file->code, backend->api) && file->runtime > backend->runtime)
         backend->runtime = file->runtime;
 }
 
@@ -117,16 +117,16 @@ static void add_rocm(const Backends *backends, Backend *backend, const Survey *s
         }
 }
 
-static void open_backend(Backends *backends, const SurveyFile *file, Vendor vendor)
+static void open_backend(Backends *backends, const SurveyFile *file, ApiId api)
 {
     char *folder = string_new("%.*s", (int)backend_length(file->path), file->path);
     EACH (backend, backends->items, backends->count)
-        if (backend->vendor == vendor && string_equal(backend->folder, folder)) {
+        if (backend->api == api && string_equal(backend->folder, folder)) {
             free(folder);
             return;
         }
     *LIST_ADD(backends->items, backends->count) =
-        (Backend){.folder = folder, .vendor = vendor, .on_disk = file->on_disk};
+        (Backend){.folder = folder, .api = api, .on_disk = file->on_disk};
 }
 
 static bool is_own(const SurveyFile *file)
@@ -137,27 +137,27 @@ static bool is_own(const SurveyFile *file)
 Backends backends_of(const Survey *survey, bool use_host)
 {
     Backends backends = {0};
-    bool only_vendors[VENDOR_COUNT] = {0};
-    for (Vendor vendor = 0; vendor < VENDOR_COUNT; vendor++)
+    bool only_vendors[API_COUNT] = {0};
+    for (ApiId api = 0; api < API_COUNT; api++)
         for (size_t pass = 0, before = backends.count; pass < 2 && backends.count == before;
              pass++) {
             /* With no code of its own, a vendor's library is itself what is being asked about. */
-            only_vendors[vendor] = pass == 1;
+            only_vendors[api] = pass == 1;
             EACH (file, survey->files, survey->count)
-                if (code_containers(&file->code, vendor) && (only_vendors[vendor] || is_own(file)))
-                    open_backend(&backends, file, vendor);
+                if (code_containers(&file->code, api) && (only_vendors[api] || is_own(file)))
+                    open_backend(&backends, file, api);
         }
     EACH (backend, backends.items, backends.count) {
         EACH (file, survey->files, survey->count) {
-            const bool own = is_own(file) || only_vendors[backend->vendor];
-            const bool has_code = code_containers(&file->code, backend->vendor);
+            const bool own = is_own(file) || only_vendors[backend->api];
+            const bool has_code = code_containers(&file->code, backend->api);
             /* The plain libraries' code is a backend of its own, and no part of the others. */
             const bool belongs = serves(&backends, backend, file->path) &&
                                  (!own || !has_code || is_in(backend, file->path));
             if (belongs && (has_code || file->code.damage[0]))
                 add_library(backend, file, own || file->code.damage[0]);
         }
-        if (backend->vendor == VENDOR_AMD)
+        if (backend->api == API_HIP)
             add_rocm(&backends, backend, survey, use_host);
     }
     return backends;

@@ -6,7 +6,7 @@
 
 typedef struct {
     char *folder; /* such as ".../lib/ollama/cuda_v12"; "" for the program's plain libraries */
-    Vendor vendor;
+    ApiId api;
     Program program;
     bool on_disk;
     int runtime; /* the level of the CUDA runtime that it needs, or 0 */

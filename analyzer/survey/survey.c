@@ -1,7 +1,7 @@
 #include "analyzer/survey/survey.h"
 
+#include "core/cuda/formats.h"
 #include "core/file.h"
-#include "core/nvidia/formats.h"
 #include "core/program.h"
 #include "core/scan.h"
 
@@ -107,7 +107,7 @@ static void read_needs(const Source *source, SurveyFile *file)
         file->runtime = level_in_name(name);
     else if (string_starts(path_name(file->path), "libcublas"))
         file->runtime = level_in_name(path_name(file->path));
-    if (!file->runtime && code_containers(&file->code, VENDOR_NVIDIA))
+    if (!file->runtime && code_containers(&file->code, API_CUDA))
         file->runtime = LEVEL(static_runtime_major(&elf), 0);
     elf_close(&elf);
 }
@@ -251,7 +251,7 @@ void survey_path(Survey *survey, const char *path)
 bool survey_has_code(const Survey *survey)
 {
     EACH (file, survey->files, survey->count)
-        if (code_containers(&file->code, VENDOR_NVIDIA) || code_containers(&file->code, VENDOR_AMD))
+        if (code_containers(&file->code, API_CUDA) || code_containers(&file->code, API_HIP))
             return true;
     return false;
 }

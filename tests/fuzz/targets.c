@@ -4,14 +4,14 @@
 #include "analyzer/read/input.h"
 #include "analyzer/render/page.h"
 #include "analyzer/render/render.h"
-#include "analyzer/replay/description.h"
 #include "analyzer/report/report.h"
-#include "core/amd/topology.h"
-#include "core/amd/visibility.h"
+#include "core/cuda/formats.h"
 #include "core/hash.h"
-#include "core/nvidia/formats.h"
+#include "core/hip/topology.h"
+#include "core/hip/visibility.h"
 #include "core/scan.h"
 #include "guard/cache.h"
+#include "sim/description.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,8 +24,8 @@ static char *as_string(const uint8_t *data, size_t size)
 /* ELF, fatbins, cubins, PTX and offload bundles. */
 static const char *fuzz_code(const uint8_t *data, size_t size)
 {
-    static const Gpu gpus[] = {{.vendor = VENDOR_NVIDIA, .target = "sm_86"},
-                               {.vendor = VENDOR_AMD, .target = "gfx1100"}};
+    static const Gpu gpus[] = {{.api = API_CUDA, .target = "sm_86"},
+                               {.api = API_HIP, .target = "gfx1100"}};
     const Source source = source_of_memory(size ? data : (const uint8_t *)"", size);
     Code code = {0};
     Code prelink = {0};
@@ -44,7 +44,7 @@ static const char *fuzz_code(const uint8_t *data, size_t size)
     code_from_json(traced, &reread);
     const char *broken = NULL;
     EACH (gpu, gpus, COUNT(gpus)) {
-        const Driver driver = {.level = gpu->vendor == VENDOR_AMD ? LEVEL(6, 3) : LEVEL(12, 2)};
+        const Driver driver = {.level = gpu->api == API_HIP ? LEVEL(6, 3) : LEVEL(12, 2)};
         const Verdict verdict = judge(&code, gpu, &driver).verdict;
         if (code.damage[0] && verdict != VERDICT_UNKNOWN && verdict != VERDICT_PARTIAL)
             broken = "damaged code is neither rejected nor passed";
@@ -71,7 +71,7 @@ static const char *fuzz_topology(const uint8_t *data, size_t size)
         accepted && !string_ends(text, "\n") ? "a cut topology file is refused" : NULL;
     Rocblas rocblas = {0};
     rocblas_add_file(&rocblas, text);
-    rocblas_coverage(&rocblas, &(Gpu){.vendor = VENDOR_AMD, .target = "gfx1035"});
+    rocblas_coverage(&rocblas, &(Gpu){.api = API_HIP, .target = "gfx1035"});
     rocblas_free(&rocblas);
     static Description description;
     Text problem = {0};

@@ -9,7 +9,7 @@
 #include <nvml.h>
 #define SAME(ours, theirs) printf("%s %ld\n", #ours, (long)(theirs))
 #else
-#include "analyzer/replay/nvidia/properties.h"
+#include "sim/cuda/properties.h"
 #define SAME(ours, theirs) printf("%s %ld\n", #ours, (long)(ours))
 #endif
 

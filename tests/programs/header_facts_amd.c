@@ -6,7 +6,7 @@
 #include <hsa/hsa_ext_amd.h>
 #define SAME(ours, theirs) printf("%s %ld\n", #ours, (long)(theirs))
 #else
-#include "core/amd/api.h"
+#include "core/hip/types.h"
 #define SAME(ours, theirs) printf("%s %ld\n", #ours, (long)(ours))
 #endif
 

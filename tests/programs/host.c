@@ -1,8 +1,8 @@
 /* A CUDA driver-API program whose steps are its arguments, as in: host open=code.so init list load
  *
  * Built three ways: looking the driver up, linked to it (DIRECT), and as a plugin of `loader`. */
-#include "analyzer/replay/nvidia/driver.h"
 #include "core/file.h"
+#include "sim/cuda/driver.h"
 
 #include <dlfcn.h>
 #include <errno.h>

@@ -1,7 +1,7 @@
 /* Prints what a program can notice of its surroundings. It must be the same under the shim.
  * With an argument it goes on to the driver, and pokes at the hooks. */
+#include "core/cuda/types.h"
 #include "core/file.h"
-#include "core/nvidia/api.h"
 
 #include <dlfcn.h>
 #include <errno.h>

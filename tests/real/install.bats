@@ -41,7 +41,7 @@ old_host() {
     local compiler=("$1-linux-gnu-gcc" --sysroot="$SYSROOT" -B"$SYSROOT/usr/lib64" -L"$SYSROOT"/{usr/,}lib64 -nostdinc
         -isystem "$("$1-linux-gnu-gcc" -print-file-name=include)" -isystem "$SYSROOT/usr/include" -D_GNU_SOURCE -iquote "$ROOT" -fPIC -w)
     local core=("$ROOT"/core/{text,file,source,hash,machine,errors,nvidia/tables}.c)
-    "${compiler[@]}" -shared -Wl,-Bsymbolic,-soname,libcuda.so.1 "$ROOT"/analyzer/replay/{description,nvidia/{devices,modules,images,visibility}}.c "${core[@]}" -pthread -o libcuda.so.1
+    "${compiler[@]}" -shared -Wl,-Bsymbolic,-soname,libcuda.so.1 "$ROOT"/sim/{description,cuda/{devices,modules,images,visibility}}.c "${core[@]}" -pthread -o libcuda.so.1
     "${compiler[@]}" "$ROOT/tests/programs/host.c" "${core[@]}" -ldl -pthread -o host
     "${compiler[@]}" -DDIRECT "$ROOT/tests/programs/host.c" "${core[@]}" ./libcuda.so.1 -ldl -pthread -o host-direct
     "${compiler[@]}" "$ROOT/tests/programs/manners.c" "${core[@]}" -ldl -pthread -o manners

@@ -1,7 +1,7 @@
 /* AMD's formats and rules, on real code from clang 18 to 22. */
-#include "core/amd/rocblas.h"
-#include "core/amd/topology.h"
 #include "core/file.h"
+#include "core/hip/rocblas.h"
+#include "core/hip/topology.h"
 #include "core/scan.h"
 #include "tests/unit/unit.h"
 
@@ -52,7 +52,7 @@ TEST(bundles_follow_each_other_at_page_boundaries)
         const Source source = source_of_memory(section.data, section.length);
         Code code = {0};
         scan_file(&source, &code);
-        CHECK_THAT(code_containers(&code, VENDOR_AMD) == 3 && !code.damage[0], "%s: %s", *name,
+        CHECK_THAT(code_containers(&code, API_HIP) == 3 && !code.damage[0], "%s: %s", *name,
                    code.damage);
         code_free(&code);
         text_free(&one);

@@ -53,7 +53,7 @@ Code fixture_scan(const char *name)
 
 Gpu gpu_of(const char *target)
 {
-    Gpu gpu = {.vendor = string_starts(target, "gfx") ? VENDOR_AMD : VENDOR_NVIDIA};
+    Gpu gpu = {.api = string_starts(target, "gfx") ? API_HIP : API_CUDA};
     STRING_SET(gpu.target, target);
     return gpu;
 }

@@ -1,6 +1,6 @@
 #include "core/mask.h"
 
-#include "analyzer/replay/nvidia/driver.h"
+#include "sim/cuda/driver.h"
 #include "tests/unit/unit.h"
 
 #include <stdlib.h>

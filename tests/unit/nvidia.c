@@ -1,7 +1,7 @@
 /* NVIDIA's formats and rules, on real code from CUDA 12.0 to 13.3. */
-#include "analyzer/replay/nvidia/driver.h"
-#include "core/nvidia/tables.h"
+#include "core/cuda/tables.h"
 #include "core/scan.h"
+#include "sim/cuda/driver.h"
 #include "tests/unit/unit.h"
 
 #include <stdlib.h>

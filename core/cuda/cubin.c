@@ -1,0 +1,54 @@
+#include "core/cuda/formats.h"
+#include "core/cuda/tables.h"
+
+enum { ABI_7 = 7, ABI_8 = 8, ABI_7_EXACT = 0x800, ABI_8_EXACT = 0x8 };
+
+/* CUDA 13 marks an `a` target with a record in .nv.compat. */
+static bool has_exact_record(const ElfFile *elf)
+{
+    enum { FORMAT_SIZED = 4, ATTRIBUTE_EXACT = 9, RECORDS_MAX = 4096 };
+    const Elf64_Shdr *section = elf_find(elf, ".nv.compat");
+    Source data;
+    if (!section || !elf_section_data(elf, section, &data))
+        return false;
+    struct {
+        uint8_t format, attribute;
+        uint16_t value;
+    } record;
+    for (uint64_t at = 0; at < RECORDS_MAX && source_read(&data, at, &record, sizeof record);
+         at += sizeof record + (record.format == FORMAT_SIZED ? record.value : 0))
+        if (record.attribute == ATTRIBUTE_EXACT)
+            return record.value == 1;
+    return false;
+}
+
+bool cubin_lacks_kernels(const ElfFile *elf)
+{
+    return elf->count && !elf_find(elf, ".text");
+}
+
+void cubin_scan(const ElfFile *elf, Code *code)
+{
+    const uint32_t flags = elf->header.e_flags;
+    Container container = {.api = API_CUDA,
+                           .offset = elf->source.base,
+                           .size = elf->source.size,
+                           .empty = cubin_lacks_kernels(elf),
+                           .count = 1,
+                           .images = {{.kind = KIND_CUBIN, .count = 1}}};
+    char *target = container.images[0].target;
+    switch (elf->header.e_ident[EI_ABIVERSION]) {
+    case ABI_7:
+        sm_format((SmTarget){(int)(flags & 0xFF), flags & ABI_7_EXACT ? SM_EXACT : SM_PLAIN},
+                  target);
+        break;
+    case ABI_8: {
+        const bool exact = (flags & ABI_8_EXACT) || has_exact_record(elf);
+        sm_format((SmTarget){(int)(flags >> 8 & 0xFF), exact ? SM_EXACT : SM_PLAIN}, target);
+        break;
+    }
+    default:
+        container.images[0].kind = KIND_UNKNOWN;
+    }
+    code_add(code, &container, 1);
+}

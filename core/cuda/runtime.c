@@ -1,0 +1,24 @@
+#include "core/cuda/formats.h"
+
+#include "core/text.h"
+
+#include <string.h>
+
+static bool has_string(const Source *data, const char *string)
+{
+    return source_find(data, 0, string, strlen(string) + 1) < data->size;
+}
+
+/* A static cudart has no name or symbol to go by. It has its error messages, and the names of the
+ * driver calls that it looks up. */
+int static_runtime_major(const ElfFile *elf)
+{
+    const Elf64_Shdr *strings = elf_find(elf, ".rodata");
+    Source data;
+    if (!strings || !elf_section_data(elf, strings, &data) || data.size > MIB(32) ||
+        !has_string(&data, "CUDA driver version is insufficient for CUDA runtime version"))
+        return 0;
+    return has_string(&data, "cuMemDiscardBatchAsync") ? 13
+           : has_string(&data, "cuLibraryLoadData")    ? 12
+                                                       : 0;
+}

@@ -1,0 +1,168 @@
+#include "sim/description.h"
+
+#include "core/cuda/tables.h"
+#include "core/hash.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+static const char *const fault_names[FAULT_COUNT] = {"none",  "busy", "full", "accepts", "hang",
+                                                     "crash", "mig",  "mps",  "no-node"};
+
+static bool read_number(const char *value, int *number)
+{
+    *number = string_number(&value);
+    return *number >= 0 && !*value;
+}
+
+static bool add_gpu(Description *description, const char *target)
+{
+    SmTarget sm;
+    const bool nvidia = sm_parse(target, &sm);
+    if (description->count == GPU_MAX || !(nvidia || string_starts(target, "gfx")))
+        return false;
+    SimGpu *sim = &description->gpus[description->count++];
+    sim->bus = (int)description->count;
+    sim->gpu = (Gpu){.api = nvidia ? API_CUDA : API_HIP, .memory_total = GIB(8)};
+    STRING_SET(sim->gpu.target, target);
+    STRING_FORMAT(sim->gpu.name, "Simulated %s", target);
+    const unsigned long long id = hash_number(HASH_START, description->count);
+    if (nvidia)
+        STRING_FORMAT(sim->gpu.uuid, "GPU-%08llx-0000-4000-8000-%012zx", id >> 32,
+                      description->count);
+    else
+        STRING_FORMAT(sim->gpu.uuid, "GPU-%016llx", id);
+    return true;
+}
+
+static bool set_gpu_field(SimGpu *sim, const char *key, const char *value)
+{
+    int number = 0;
+    if (string_equal(key, "name"))
+        STRING_SET(sim->gpu.name, value);
+    else if (string_equal(key, "uuid"))
+        STRING_SET(sim->gpu.uuid, value);
+    else if (string_equal(key, "mib") && read_number(value, &number))
+        sim->gpu.memory_total = MIB(number);
+    else if (string_equal(key, "free_mib") && read_number(value, &number))
+        sim->gpu.memory_free = MIB(number);
+    else if (string_equal(key, "integrated") && read_number(value, &number))
+        sim->gpu.integrated = number;
+    else if (string_equal(key, "bus"))
+        return read_number(value, &sim->bus) && sim->bus < 256;
+    else if (string_equal(key, "fault"))
+        return (sim->fault = (Fault)string_index(value, fault_names, FAULT_COUNT, 0)) != FAULT_NONE;
+    else
+        return false;
+    return true;
+}
+
+static bool set_field(Description *description, const char *key, const char *value)
+{
+    if (string_equal(key, "gpu"))
+        return add_gpu(description, value);
+    if (string_equal(key, "driver")) {
+        STRING_SET(description->driver.version, value);
+        if (!description->driver.level)
+            description->driver.level = cuda_level_for_driver(value);
+        return *value;
+    }
+    if (string_equal(key, "cuda"))
+        return (description->driver.level = level_parse(value)) != 0;
+    if (string_equal(key, "module")) {
+        STRING_SET(description->module, value);
+        return *value;
+    }
+    const struct {
+        const char *key;
+        int *value;
+    } numbers[] = {
+        {"init", &description->init_result},    {"init_ms", &description->init_ms},
+        {"jit_ms", &description->jit_ms},       {"jit_missing", &description->jit_missing},
+        {"no_nodes", &description->no_nodes},   {"no_uvm", &description->no_uvm},
+        {"container", &description->container}, {"wsl", &description->wsl},
+        {"jetson", &description->jetson},
+    };
+    EACH (number, numbers, COUNT(numbers))
+        if (string_equal(key, number->key))
+            return read_number(value, number->value);
+    return description->count &&
+           set_gpu_field(&description->gpus[description->count - 1], key, value);
+}
+
+bool description_parse(const char *text, Description *description, Text *problem)
+{
+    memset(description, 0, sizeof *description);
+    while (*(text += strspn(text, ",; "))) {
+        char field[160];
+        const size_t length = strcspn(text, ",;");
+        string_copy(field, smaller(sizeof field, length + 1), text);
+        char *value = strchr(field, '=');
+        if (value)
+            *value++ = '\0';
+        if (!value || !set_field(description, field, value)) {
+            text_add(problem, "cannot use \"%.*s\"", (int)length, text);
+            return false;
+        }
+        text += length;
+    }
+    EACH (sim, description->gpus, description->count) {
+        STRING_FORMAT(sim->gpu.pci, "0000:%02x:00.0", (unsigned)sim->bus);
+        if (!sim->gpu.memory_free || sim->gpu.memory_free > sim->gpu.memory_total)
+            sim->gpu.memory_free = sim->gpu.memory_total - sim->gpu.memory_total / 32;
+        if (sim->gpu.api == API_CUDA && !description->driver.level) {
+            text_add(problem, "an NVIDIA GPU needs a driver= from the tables, or cuda=");
+            return false;
+        }
+    }
+    return true;
+}
+
+static Description machine;
+
+static void read_environment(void)
+{
+    const char *text = getenv("GPUGUARD_SIM");
+    Text problem = {0};
+    if (!description_parse(text ? text : "", &machine, &problem)) {
+        dprintf(STDERR_FILENO, "gpuguard simulator: GPUGUARD_SIM: %s\n", text_string(&problem));
+        machine.count = 0;
+    }
+    text_free(&problem);
+}
+
+const Description *description_get(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_environment);
+    return &machine;
+}
+
+void sim_log(const char *format, ...)
+{
+    const char *path = getenv("GPUGUARD_SIM_LOG");
+    const int fd = path ? open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600) : -1;
+    if (fd < 0)
+        return;
+    Text line = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vadd(&line, format, arguments);
+    va_end(arguments);
+    dprintf(fd, "%s %s\n", program_invocation_short_name, text_string(&line));
+    text_free(&line);
+    close(fd);
+}
+
+void sim_sleep(int milliseconds)
+{
+    struct timespec left = {milliseconds / 1000, milliseconds % 1000 * 1000000L};
+    while (milliseconds && nanosleep(&left, &left) != 0)
+        continue;
+}

@@ -1,0 +1,43 @@
+# The simulated drivers. docs/simulator.md says how each one gets into a program.
+
+SIM := $(BUILD)/sim
+SIM_CUDA := sim/cuda
+SIM_COMMON := $(call objects,sim/description.c) $(CORE)
+SIM_DRIVER := $(SIM)/libcuda.so.1 $(SIM)/libnvidia-ml.so.1
+SIM_RUNTIMES := $(foreach major,12 13,$(SIM)/libcudart.so.$(major) $(SIM)/libcublas.so.$(major))
+
+sim: $(SIM_DRIVER) $(SIM_RUNTIMES) $(SIM)/libsimkernel.so
+
+$(BUILD)/obj/names/%.inc: $(SIM_CUDA)/exports/%.txt
+	@mkdir -p $(@D)
+	sed -E 's/[A-Za-z0-9_]+/UNSIMULATED(&)/g' $< > $@
+
+$(BUILD)/obj/names/%.o: $(SIM_CUDA)/unsimulated.c $(BUILD)/obj/names/%.inc
+	$(COMPILE) -O0 -g0 -iquote $(@D) -DSIM_NAMES='"$*.inc"' \
+		-DSIM_NOT_SUPPORTED=$(if $(filter cublas,$*),15,801) -c $< -o $@
+
+$(BUILD)/obj/runtime%/runtime.o: $(SIM_CUDA)/runtime.c
+	@mkdir -p $(@D)
+	$(COMPILE) -DSIM_RUNTIME=$* -c $< -o $@
+
+$(SIM)/libcuda.so.1: $(call objects,$(addprefix $(SIM_CUDA)/,devices modules images visibility)) \
+		$(BUILD)/obj/names/cuda.o $(SIM_COMMON)
+	@mkdir -p $(@D)
+	$(LINK_SHARED) $^ -pthread -o $@
+
+$(SIM)/libnvidia-ml.so.1: $(call objects,$(SIM_CUDA)/nvml) $(SIM_COMMON)
+	@mkdir -p $(@D)
+	$(LINK_SHARED) $^ -pthread -o $@
+
+$(SIM)/libcudart.so.%: $(BUILD)/obj/runtime%/runtime.o $(BUILD)/obj/names/cudart.o $(CORE) \
+		$(call objects,$(SIM_CUDA)/runtime_kernels $(SIM_CUDA)/runtime_memory)
+	@mkdir -p $(@D)
+	$(LINK_SHARED) -Wl,--default-symver $^ -ldl -pthread -o $@
+
+$(SIM)/libcublas.so.%: $(call objects,$(SIM_CUDA)/cublas) $(BUILD)/obj/names/cublas.o
+	@mkdir -p $(@D)
+	$(LINK_SHARED) -Wl,--default-symver $^ -o $@
+
+$(SIM)/libsimkernel.so: $(call objects,$(wildcard sim/kernel/*.c)) $(SIM_COMMON)
+	@mkdir -p $(@D)
+	$(LINK_SHARED) $^ -ldl -pthread -o $@
