@@ -2,8 +2,10 @@
 # Shared by the scripts: the packages that they need, and the real programs that tests run.
 # shellcheck disable=SC2034 # the scripts use these names
 
-BUILD_PACKAGES=(gcc make libc6-dev libjansson-dev libzstd-dev liblz4-dev zlib1g-dev libarchive-dev libdw-dev)
-TEST_PACKAGES=(bats jq python3 g++ procps zstd xz-utils zip libunwind8 libxml2-utils gdb util-linux)
+BUILD_PACKAGES=(gcc make libc6-dev libjansson-dev libzstd-dev liblz4-dev zlib1g-dev libarchive-dev libdw-dev
+    libpcre2-dev)
+TEST_PACKAGES=(bats jq python3 g++ procps zstd xz-utils zip libunwind8 libxml2-utils gdb util-linux
+    valgrind)
 REAL_PACKAGES=(libamdhip64-5 chromium python3-jsonschema default-jdk-headless golang-go
     libjemalloc2 clang libclang-rt-dev musl-tools gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
     dpkg-dev man-db git strace)
