@@ -1,6 +1,6 @@
 #include "sim/description.h"
 
-#include "core/cuda/tables.h"
+#include "core/cuda/pci.h"
 #include "core/hash.h"
 
 #include <errno.h>
@@ -12,6 +12,9 @@
 #include <time.h>
 #include <unistd.h>
 
+/* No vendor has given out the ids from here on. */
+enum { UNASSIGNED_DEVICES = 0xFE00 };
+
 static const char *const fault_names[FAULT_COUNT] = {"none",  "busy", "full", "accepts", "hang",
                                                      "crash", "mig",  "mps",  "no-node"};
 
@@ -19,6 +22,14 @@ static bool read_number(const char *value, int *number)
 {
     *number = string_number(&value);
     return *number >= 0 && !*value;
+}
+
+static bool read_device(const char *value, uint16_t *device)
+{
+    char *end = NULL;
+    const unsigned long id = strtoul(value, &end, 16);
+    *device = (uint16_t)id;
+    return end != value && !*end && id <= UINT16_MAX;
 }
 
 static bool add_gpu(Description *description, const char *target)
@@ -29,6 +40,9 @@ static bool add_gpu(Description *description, const char *target)
         return false;
     SimGpu *sim = &description->gpus[description->count++];
     sim->bus = (int)description->count;
+    sim->device = nvidia ? (uint16_t)cuda_pci_device(sm) : 0;
+    if (!sim->device)
+        sim->device = (uint16_t)(UNASSIGNED_DEVICES + description->count - 1);
     sim->gpu = (Gpu){.api = nvidia ? API_CUDA : API_HIP, .memory_total = GIB(8)};
     STRING_SET(sim->gpu.target, target);
     STRING_FORMAT(sim->gpu.name, "Simulated %s", target);
@@ -56,6 +70,8 @@ static bool set_gpu_field(SimGpu *sim, const char *key, const char *value)
         sim->gpu.integrated = number;
     else if (string_equal(key, "bus"))
         return read_number(value, &sim->bus) && sim->bus < 256;
+    else if (string_equal(key, "device"))
+        return read_device(value, &sim->device);
     else if (string_equal(key, "fault"))
         return (sim->fault = (Fault)string_index(value, fault_names, FAULT_COUNT, 0)) != FAULT_NONE;
     else

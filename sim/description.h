@@ -22,6 +22,7 @@ typedef enum {
 typedef struct {
     Gpu gpu;
     int bus;
+    uint16_t device; /* the PCI device id */
     Fault fault;
 } SimGpu;
 

@@ -14,12 +14,7 @@
 
 #define TOPOLOGY "/sys/class/kfd/kfd/topology"
 
-enum {
-    COMPUTE_UNITS = 8,
-    DEVICE_ID_BASE = 0xFE00,
-    CAPABILITIES = 0x2280,
-    CAPABILITY_SRAMECC = 0x04000000
-};
+enum { COMPUTE_UNITS = 8, CAPABILITIES = 0x2280, CAPABILITY_SRAMECC = 0x04000000 };
 
 static char root[PATH_MAX];
 
@@ -67,9 +62,9 @@ static void write_gpu(const SimGpu *sim, size_t position, unsigned node)
         "2000\n",
         COMPUTE_UNITS * simds, simds, first_simd);
     put(folder, "properties",
-        "vendor_id 4098\ndevice_id %zu\ndomain 0\nlocation_id %d\ndrm_render_minor %zu\nunique_id "
+        "vendor_id 4098\ndevice_id %d\ndomain 0\nlocation_id %d\ndrm_render_minor %zu\nunique_id "
         "%llu\n",
-        DEVICE_ID_BASE + position, sim->bus << 8, render, uuid ? strtoull(uuid + 1, NULL, 16) : 0);
+        sim->device, sim->bus << 8, render, uuid ? strtoull(uuid + 1, NULL, 16) : 0);
     put(folder, "mem_banks/0/properties",
         "heap_type 1\nsize_in_bytes %llu\nflags 0\nwidth 256\nmem_clk_max 1000\n",
         (unsigned long long)sim->gpu.memory_total);
@@ -82,8 +77,7 @@ static void write_gpu(const SimGpu *sim, size_t position, unsigned node)
 
     STRING_FORMAT(name, "renderD%zu/device/revision", render);
     put("/sys/class/drm", name, "0xc0\n");
-    put("/usr/share/libdrm", "amdgpu.ids", "\n%04zX,\tC0,\t%s\n", DEVICE_ID_BASE + position,
-        sim->gpu.name);
+    put("/usr/share/libdrm", "amdgpu.ids", "\n%04X,\tC0,\t%s\n", sim->device, sim->gpu.name);
     STRING_FORMAT(name, "renderD%zu", render);
     if (sim->fault != FAULT_NO_NODE)
         put("/dev/dri", name, "%zu\n", position);
@@ -133,17 +127,32 @@ static void write_nvidia(void)
         put("/dev", "nvidia-uvm", "\n");
 }
 
+static void write_pci_device(const SimGpu *sim)
+{
+    const Description *machine = description_get();
+    const bool nvidia = sim->gpu.api == API_CUDA;
+    char folder[64];
+    STRING_FORMAT(folder, "/sys/bus/pci/devices/%s", sim->gpu.pci);
+    put(folder, "vendor", nvidia ? "0x10de\n" : "0x1002\n");
+    put(folder, "class", "0x030000\n");
+    /* WSL passes a GPU through as a device of Microsoft's, and a Jetson's is on no bus. */
+    if (machine->wsl || machine->jetson)
+        return;
+    put(folder, "device", "0x%04x\n", sim->device);
+    if (!nvidia)
+        return;
+    STRING_FORMAT(folder, "/proc/driver/nvidia/gpus/%s", sim->gpu.pci);
+    put(folder, "information", "Model: \t\t %s\nGPU UUID: \t %s\nBus Location: \t %s\n",
+        sim->gpu.name, sim->gpu.uuid, sim->gpu.pci);
+}
+
 static void write_tree(void)
 {
     const Description *machine = description_get();
     write_kfd();
     write_nvidia();
-    EACH (sim, machine->gpus, machine->count) {
-        char folder[64];
-        STRING_FORMAT(folder, "/sys/bus/pci/devices/%s", sim->gpu.pci);
-        put(folder, "vendor", sim->gpu.api == API_CUDA ? "0x10de\n" : "0x1002\n");
-        put(folder, "class", "0x030000\n");
-    }
+    EACH (sim, machine->gpus, machine->count)
+        write_pci_device(sim);
     put("/proc/sys/kernel", "osrelease", "6.6.0-%s\n",
         machine->wsl ? "microsoft-standard-WSL2" : "simulated");
     if (machine->container)
@@ -185,13 +194,16 @@ const char *tree_redirect(const char *path, char buffer[static PATH_MAX])
         {"/usr/share/libdrm/amdgpu.ids", NULL},
         {"/sys/module/nvidia", NULL},
         {"/dev/nvidia", NULL},
+        {"/proc/driver/nvidia", NULL},
         {"/sys/bus/pci/devices", NULL},
         {"/proc/sys/kernel/osrelease", NULL},
         {"/.dockerenv", NULL},
         {"/etc/nv_tegra_release", NULL},
     };
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    EACH (place, owned, path ? COUNT(owned) : 0)
+    if (!path)
+        return NULL;
+    EACH (place, owned, COUNT(owned))
         if (string_starts(path, place->from)) {
             pthread_once(&once, ensure_tree);
             string_format(buffer, PATH_MAX, "%s%s%s", root, place->to ? place->to : place->from,

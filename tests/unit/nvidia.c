@@ -1,5 +1,5 @@
 /* NVIDIA's formats and rules, on real code from CUDA 12.0 to 13.3. */
-#include "core/cuda/tables.h"
+#include "core/cuda/pci.h"
 #include "core/scan.h"
 #include "sim/cuda/driver.h"
 #include "tests/unit/unit.h"
@@ -226,4 +226,56 @@ TEST(judge_and_the_simulated_driver_agree_everywhere)
         ((Description *)description_get())->driver.level = release->level;
         each_fixture(compare_with_simulator);
     }
+}
+
+TEST(pci_ids_of_well_known_cards)
+{
+    static const struct {
+        const char *name;
+        unsigned device;
+        int number; /* 0 when the table must not know it */
+    } cards[] = {
+        {"GTX 680", 0x1180, 30},
+        {"Tesla K40m", 0x1023, 35},
+        {"Tesla K80", 0x102d, 37},
+        {"GTX 750 Ti", 0x1380, 50},
+        {"GTX 970", 0x13c2, 52},
+        {"Tesla P100", 0x15f8, 60},
+        {"GTX 1080 Ti", 0x1b06, 61},
+        {"Tesla V100", 0x1db1, 70},
+        {"Tesla T4", 0x1eb8, 75},
+        {"GTX 1660", 0x2184, 75},
+        {"A100", 0x20b0, 80},
+        {"RTX 3090", 0x2204, 86},
+        {"RTX 4090", 0x2684, 89},
+        {"H100", 0x2330, 90},
+        {"B200", 0x2901, 100},
+        {"B300", 0x3182, 103},
+        {"RTX 5090", 0x2b85, 120},
+        {"GB10", 0x2e12, 121},
+        {"Jetson Thor", 0x2b00, 0},
+        {"GA102's audio", 0x1aef, 0},
+        {"NVSwitch", 0x22a3, 0},
+        {"GTX 580", 0x1080, 0},
+        {"no id", 0, 0},
+        {"too wide", 0x12204, 0},
+    };
+    EACH (card, cards, COUNT(cards)) {
+        SmTarget target = {0};
+        const bool known = cuda_pci_target(card->device, &target);
+        CHECK_THAT(known == (card->number != 0) && target.number == card->number, "%s: %d",
+                   card->name, target.number);
+    }
+}
+
+TEST(a_capability_s_pci_id_leads_back_to_it)
+{
+    EACH (architecture, sm_architectures, sm_architecture_count) {
+        const unsigned device = cuda_pci_device((SmTarget){architecture->number, SM_PLAIN});
+        SmTarget target = {0};
+        CHECK(!device ||
+              (cuda_pci_target(device, &target) && target.number == architecture->number));
+        CHECK(!device || !architecture->tegra);
+    }
+    CHECK(cuda_pci_device((SmTarget){86, SM_PLAIN}) && !cuda_pci_device((SmTarget){990, SM_PLAIN}));
 }
