@@ -11,12 +11,13 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--gc-sections,--as-needed,-z,relro,-z,noex
 LINK_SHARED = $(LINK) -shared -Wl,-z,defs,-Bsymbolic,-soname,$(@F)
 
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
-CORE := $(call objects,$(wildcard core/*.c core/*/*.c))
-GUARD := $(call objects,$(wildcard guard/*.c))
-SHIM := $(call objects,$(wildcard shim/*.c shim/*.S))
-ANALYZER := $(call objects,$(wildcard analyzer/*.c analyzer/replay/*.c sim/description.c \
-	$(addprefix analyzer/,$(addsuffix /*.c,commands doctor gate log read render report rules survey))))
-ANALYZER_LIBS := -ljansson -ldl -pthread
+folder = $(call objects,$(sort $(shell find $(1) -name '*.[cS]')))
+CORE := $(call folder,core)
+GUARD := $(call folder,guard)
+SHIM := $(call folder,shim)
+ANALYZER := $(call folder,analyzer) $(call objects,sim/description.c)
+ANALYZER_LIBS := -ljansson -lpcre2-8
+SYSTEM_LIBS := -ldl -pthread
 
 .PHONY: all sim clean
 .DELETE_ON_ERROR:
@@ -32,16 +33,16 @@ $(BUILD)/obj/%.o: %.S
 	$(COMPILE) -c $< -o $@
 
 # The signal handler may have too little stack for the loader, so its few calls are bound at load.
-$(call objects,shim/crash_handler.c): BASE += -fno-plt
+$(filter %/crash_handler.o $(BUILD)/obj/shim/signal/%,$(SHIM)): BASE += -fno-plt
 
 # Every process pays for what the loader does here: binding all calls at load would nearly double
 # it, and the start files serve only constructors, of which the shim has none.
 $(BUILD)/libgpuguard.so: $(SHIM) $(GUARD) $(CORE) shim/exports.map
 	$(LINK_SHARED) -nostartfiles -Wl,-O1,-z,lazy,-z,nodelete,-e,probe_start,--version-script=shim/exports.map \
-		$(filter %.o,$^) -ldl -pthread -o $@
+		$(filter %.o,$^) $(SYSTEM_LIBS) -o $@
 
 $(BUILD)/gpuguard: $(ANALYZER) $(GUARD) $(CORE)
-	$(LINK) $^ $(ANALYZER_LIBS) -o $@
+	$(LINK) $^ $(ANALYZER_LIBS) $(SYSTEM_LIBS) -o $@
 
 clean:
 	rm -rf $(BUILD)

@@ -1,4 +1,5 @@
 /* The gpuguard command. */
+#include "analyzer/base/message.h"
 #include "analyzer/commands/commands.h"
 
 #include <errno.h>

@@ -41,7 +41,7 @@ $(BUILD)/obj/sanitized/%.o: %.c
 
 $(T)/unit: $(UNIT_SOURCES:%.c=$(BUILD)/obj/sanitized/%.o)
 	@mkdir -p $(@D)
-	$(LINK) $(SANITIZE) $^ $(ANALYZER_LIBS) -o $@
+	$(LINK) $(SANITIZE) $^ $(ANALYZER_LIBS) $(SYSTEM_LIBS) -o $@
 
 $(BUILD)/obj/fuzz/%.o: %.c
 	@mkdir -p $(@D)
@@ -49,7 +49,7 @@ $(BUILD)/obj/fuzz/%.o: %.c
 
 $(T)/fuzz: $(patsubst %.c,$(BUILD)/obj/fuzz/%.o,$(UNDER_TEST) tests/fuzz/main.c)
 	@mkdir -p $(@D)
-	clang $(SANITIZE) -fsanitize=fuzzer $^ $(ANALYZER_LIBS) -o $@
+	clang $(SANITIZE) -fsanitize=fuzzer $^ $(ANALYZER_LIBS) $(SYSTEM_LIBS) -o $@
 
 $(T)/second.so: $(BUILD)/obj/tests/programs/second.o
 	@mkdir -p $(@D)
@@ -64,6 +64,6 @@ test-gpu: all
 	rm -rf $(BUILD)/test-gpu
 	mkdir -p $(BUILD)/test-gpu
 	cp tests/gpu/* $(BUILD)/libgpuguard.so $(BUILD)/test-gpu/
-	$(LINK) $(ANALYZER) $(GUARD) $(CORE) -Wl,-Bstatic -ljansson -Wl,-Bdynamic -ldl -pthread \
+	$(LINK) $(ANALYZER) $(GUARD) $(CORE) -Wl,-Bstatic $(ANALYZER_LIBS) -Wl,-Bdynamic $(SYSTEM_LIBS) \
 		-o $(BUILD)/test-gpu/gpuguard
 	@echo "Copy $(BUILD)/test-gpu to a machine with an NVIDIA GPU and nvcc, and start ./run there."

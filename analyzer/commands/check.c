@@ -1,3 +1,4 @@
+#include "analyzer/base/message.h"
 #include "analyzer/commands/commands.h"
 #include "analyzer/gate/gate.h"
 #include "core/file.h"

@@ -1,7 +1,7 @@
 #include "analyzer/commands/commands.h"
-#include "analyzer/read/input.h"
 #include "analyzer/render/page.h"
 #include "analyzer/render/render.h"
+#include "analyzer/sources/input/input.h"
 
 static int diagnose(const Arguments *arguments)
 {

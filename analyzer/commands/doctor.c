@@ -1,7 +1,7 @@
-#include "analyzer/doctor/doctor.h"
+#include "analyzer/sources/machine/doctor.h"
 #include "analyzer/commands/commands.h"
-#include "analyzer/doctor/discover.h"
 #include "analyzer/render/render.h"
+#include "analyzer/sources/machine/discover.h"
 
 #include <stdlib.h>
 

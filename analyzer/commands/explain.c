@@ -1,3 +1,4 @@
+#include "analyzer/base/message.h"
 #include "analyzer/commands/commands.h"
 #include "analyzer/rules/rules.h"
 #include "core/errors.h"

@@ -1,5 +1,6 @@
+#include "analyzer/base/message.h"
 #include "analyzer/commands/commands.h"
-#include "analyzer/survey/survey.h"
+#include "analyzer/sources/survey/survey.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,9 @@
+#include "analyzer/base/message.h"
 #include "analyzer/commands/commands.h"
-#include "analyzer/launch.h"
-#include "analyzer/read/input.h"
+#include "analyzer/launch/launch.h"
 #include "analyzer/render/render.h"
 #include "analyzer/replay/stage.h"
+#include "analyzer/sources/input/input.h"
 #include "core/file.h"
 #include "sim/description.h"
 

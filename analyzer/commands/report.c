@@ -1,6 +1,7 @@
 #include "analyzer/report/report.h"
+#include "analyzer/base/message.h"
 #include "analyzer/commands/commands.h"
-#include "analyzer/read/input.h"
+#include "analyzer/sources/input/input.h"
 
 #include <errno.h>
 #include <stdlib.h>

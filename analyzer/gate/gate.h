@@ -1,9 +1,9 @@
 /* The release gate: a build's verdict on each GPU and driver, with no GPU at hand. */
 #pragma once
 
-#include "analyzer/findings.h"
-#include "analyzer/options.h"
-#include "analyzer/survey/backends.h"
+#include "analyzer/commands/options.h"
+#include "analyzer/engine/findings/finding.h"
+#include "analyzer/sources/survey/backends.h"
 
 typedef struct {
     Gpu gpu;

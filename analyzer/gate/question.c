@@ -1,6 +1,7 @@
+#include "analyzer/base/gpu_names.h"
+#include "analyzer/base/message.h"
 #include "analyzer/gate/gate.h"
-#include "analyzer/gpu_names.h"
-#include "analyzer/read/scene.h"
+#include "analyzer/sources/input/scene.h"
 #include "core/cuda/tables.h"
 
 #include <stdlib.h>

@@ -1,5 +1,6 @@
 /* The gate's result as text, Markdown, HTML and JSON. */
 #include "analyzer/render/render.h"
+#include "analyzer/base/message.h"
 #include "analyzer/gate/gate.h"
 #include "analyzer/render/page.h"
 #include "analyzer/render/table.h"

@@ -1,4 +1,5 @@
 /* The gate's result for CI systems: JUnit XML and SARIF 2.1.0. */
+#include "analyzer/base/message.h"
 #include "analyzer/gate/gate.h"
 #include "analyzer/render/table.h"
 

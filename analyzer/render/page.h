@@ -1,7 +1,7 @@
 /* One self-contained HTML page. It has no script, and its policy forbids any and all fetching. */
 #pragma once
 
-#include "analyzer/diagnosis.h"
+#include "analyzer/engine/diagnosis.h"
 #include "analyzer/render/timeline.h"
 
 void page_begin(FILE *out, const char *title, const char *lead);

@@ -1,8 +1,8 @@
 /* The output formats of a diagnosis. */
 #pragma once
 
-#include "analyzer/diagnosis.h"
-#include "analyzer/options.h"
+#include "analyzer/commands/options.h"
+#include "analyzer/engine/diagnosis.h"
 
 void render_findings_text(const Findings *findings, bool name_hosts, FILE *out);
 void render_diagnosis_text(const Diagnosis *diagnosis, FILE *out);

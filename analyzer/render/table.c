@@ -1,5 +1,7 @@
 #include "analyzer/render/table.h"
 
+#include "analyzer/base/message.h"
+
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* A table of text, printed for a terminal, as Markdown or as HTML; and the escaping for each. */
 #pragma once
 
-#include "analyzer/options.h"
+#include "analyzer/commands/options.h"
 
 typedef struct {
     Words *rows; /* the first is the heading */

@@ -1,3 +1,4 @@
+#include "analyzer/base/message.h"
 #include "analyzer/render/render.h"
 
 #include <stdlib.h>

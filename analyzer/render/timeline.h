@@ -1,7 +1,7 @@
 /* Start-up as spans of time per process: initialisation, loads, JIT and the crash. */
 #pragma once
 
-#include "analyzer/sink.h"
+#include "analyzer/engine/events/sink.h"
 
 typedef enum { SPAN_PROBE, SPAN_INIT, SPAN_LOAD, SPAN_JIT, SPAN_FAILURE, SPAN_KIND_COUNT } SpanKind;
 extern const char *const span_names[SPAN_KIND_COUNT];

@@ -1,7 +1,8 @@
 #include "analyzer/replay/stage.h"
 
+#include "analyzer/base/gpu_names.h"
+#include "analyzer/base/message.h"
 #include "analyzer/gate/gate.h"
-#include "analyzer/gpu_names.h"
 #include "core/cuda/tables.h"
 #include "core/cuda/types.h"
 #include "core/mask.h"

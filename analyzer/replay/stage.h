@@ -1,8 +1,8 @@
 /* Turns a scene into the description and the variables of a simulated machine. */
 #pragma once
 
-#include "analyzer/options.h"
-#include "analyzer/read/scene.h"
+#include "analyzer/commands/options.h"
+#include "analyzer/sources/input/scene.h"
 
 /* Lays --gpu and --driver over the scene. False, with a message, when no machine comes of it. */
 bool stage_override(Scene *scene, const Arguments *arguments);

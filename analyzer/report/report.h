@@ -2,8 +2,8 @@
  */
 #pragma once
 
-#include "analyzer/diagnosis.h"
-#include "analyzer/read/lines.h"
+#include "analyzer/engine/diagnosis.h"
+#include "analyzer/sources/input/lines.h"
 
 enum { REPORT_FORMAT = 1, REPORT_MAX_BYTES = 8 << 20 };
 

@@ -1,7 +1,7 @@
 /* The rules that causes.c lists, and the clues that several of them give. */
 #pragma once
 
-#include "analyzer/diagnosis.h"
+#include "analyzer/engine/diagnosis.h"
 
 typedef void Rule(const Inquiry *inquiry);
 

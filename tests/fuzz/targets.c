@@ -1,10 +1,10 @@
 #include "tests/fuzz/targets.h"
 
-#include "analyzer/code_json.h"
-#include "analyzer/read/input.h"
+#include "analyzer/engine/events/code_json.h"
 #include "analyzer/render/page.h"
 #include "analyzer/render/render.h"
 #include "analyzer/report/report.h"
+#include "analyzer/sources/input/input.h"
 #include "core/cuda/formats.h"
 #include "core/hash.h"
 #include "core/hip/topology.h"

@@ -79,12 +79,11 @@ record() {
 @test "events that repeat keep their own times and threads" {
     record
     jq -c '.t += 5000000 | .tid += 7' trace.jsonl | cat trace.jsonl - >twice.jsonl
-    sed 's/^{/{ /' twice.jsonl >spaced.jsonl # not as the shim writes them, so each is parsed afresh
-    same "$(gpuguard diagnose --format perfetto twice.jsonl)" "$(gpuguard diagnose --format perfetto spaced.jsonl)"
-    same "$(gpuguard report twice.jsonl)" "$(gpuguard report spaced.jsonl)"
+    same "$(gpuguard diagnose --format perfetto twice.jsonl |
+        jq -c '[.traceEvents[] | select(.name | startswith("cuInit"))] | [.[1].ts - .[0].ts, .[1].tid - .[0].tid]')" '[5000000,7]'
 }
 
-@test "a trace of many batches is read whole and in order" {
+@test "a long trace is read whole and in order" {
     record
     for _ in {1..900}; do cat trace.jsonl; done >long.jsonl
     echo '{"event' >>long.jsonl

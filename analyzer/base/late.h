@@ -1,0 +1,33 @@
+/* Libraries that are loaded when they are first needed. Linked, libarchive and libdw with their
+ * dependencies would take longer to load than `gpuguard inspect` takes to run. */
+#pragma once
+
+#include "analyzer/base/message.h"
+#include "analyzer/base/support.h"
+
+#include <dlfcn.h>
+
+#define LATE_MEMBER(name) __typeof__(name) *name;
+#define LATE_BIND(name) bound = bound && (calls->name = dlsym(library, #name));
+
+/* Defines `table`, with a member for each of `CALLS`, and table_load(), which says once why it
+ * failed. */
+#define LATE_LIBRARY(table, soname, CALLS)                         \
+    static struct {                                                \
+        CALLS(LATE_MEMBER)                                         \
+    } table;                                                       \
+    static bool table##_load(void)                                 \
+    {                                                              \
+        static bool tried;                                         \
+        static bool bound;                                         \
+        if (!tried) {                                              \
+            __typeof__(table) *calls = &table;                     \
+            void *library = dlopen(soname, RTLD_NOW | RTLD_LOCAL); \
+            tried = true;                                          \
+            bound = library != NULL;                               \
+            CALLS(LATE_BIND)                                       \
+            if (!bound)                                            \
+                complain("%s", dlerror());                         \
+        }                                                          \
+        return bound;                                              \
+    }

@@ -1,0 +1,35 @@
+/* What every part of the command uses: exit statuses, memory and JSON fields. */
+#pragma once
+
+#include "core/text.h"
+
+#include <jansson.h>
+
+typedef enum { STATUS_OK = 0, STATUS_FINDING = 1, STATUS_BAD_INPUT = 2 } Status;
+
+/* These end the program when memory runs out. */
+void *must(void *memory) __attribute__((returns_nonnull));
+char *string_new(const char *format, ...) PRINTF(1, 2) __attribute__((returns_nonnull));
+void *list_grow(void *items, size_t *count, size_t size) __attribute__((returns_nonnull));
+/* Appends a zeroed element, and gives its address. */
+#define LIST_ADD(items, count) \
+    ((items) = list_grow(items, &(count), sizeof *(items)), &(items)[(count)-1])
+/* Frees the old string, and keeps a copy of the new one. */
+void string_replace(char **place, const char *string);
+
+typedef struct {
+    char **items;
+    size_t count;
+} Words;
+/* Adds a copy, unless it is there already. */
+void words_add(Words *words, const char *word);
+void words_free(Words *words);
+
+/* A missing field, or one of another type, reads as "", 0 or false. */
+const char *field_string(const json_t *object, const char *key);
+int64_t field_number(const json_t *object, const char *key);
+/* Clamped to 0 .. 999999999. */
+int field_int(const json_t *object, const char *key);
+bool field_flag(const json_t *object, const char *key);
+/* A JSON string for any bytes; those that are not UTF-8 become U+FFFD. */
+json_t *json_text(const char *string);

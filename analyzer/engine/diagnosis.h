@@ -1,0 +1,50 @@
+/* Turns events into findings, one process at a time, so that memory does not grow with input. */
+#pragma once
+
+#include "analyzer/engine/events/sink.h"
+#include "analyzer/engine/findings/finding.h"
+
+/* One GPU of one host, and how each backend fared on it. */
+typedef struct {
+    char *host;
+    Gpu gpu;
+    Driver driver;
+    bool hidden, usable;
+    json_t *outcomes; /* library path -> "native", "hidden", ... */
+} GpuRow;
+
+typedef struct {
+    char *gpu, *library;
+} Service;
+
+typedef struct {
+    Findings findings;
+    GpuRow *rows;
+    size_t row_count;
+    json_t *row_index; /* key -> position in `rows` */
+    json_t *hosts;
+    size_t processes;
+    bool saw_gpu_facts, used_gpu, simulated;
+
+    /* If set, it is shown each process once that has been read. */
+    void (*observer)(void *context, const Process *process);
+    void *observer_context;
+
+    /* The run and the process that are being read. */
+    Findings run;
+    Service *services;
+    size_t service_count;
+    Process process;
+    bool process_open, run_used_gpu;
+} Diagnosis;
+
+/* `diagnosis` starts as {0}, and is complete after each run's end. */
+Sink diagnosis_sink(Diagnosis *diagnosis);
+Status diagnosis_status(const Diagnosis *diagnosis);
+void diagnosis_free(Diagnosis *diagnosis);
+
+/* Runs every rule on one process. */
+Findings diagnose_process(const Process *process);
+
+/* Names one GPU among all that a run can have. The caller frees it. */
+char *gpu_identity(const Process *process, const Gpu *gpu);

@@ -1,0 +1,388 @@
+#include "analyzer/engine/evidence/process.h"
+
+#include "analyzer/engine/events/code_json.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char *const confidence_names[CONFIDENCE_COUNT] = {"confirmed", "likely", "possible"};
+
+/* What one process can make the analyzer hold, however long its trace is. */
+enum {
+    LIBRARY_MAX = 2048,
+    FAILURE_MAX = 64,
+    OPEN_CALL_MAX = 512,
+    COMPILE_MAX = 64,
+    SIGN_MAX = 128
+};
+
+#define DAY_US 86400000000ULL
+
+static Stack *stack_of(Process *process, ApiId api)
+{
+    process->stacks[api].present = true;
+    return &process->stacks[api];
+}
+
+static void on_process(Process *process, const json_t *event)
+{
+    string_replace(&process->exe, field_string(event, "exe"));
+    string_replace(&process->host, field_string(event, "host"));
+    process->pid = field_int(event, "pid");
+    process->repeat = field_int(event, "repeat") ? (unsigned)field_int(event, "repeat") : 1;
+    process->simulated = field_flag(event, "simulated");
+    process->forked_after_init = field_flag(event, "forked_after_init");
+    json_decref(process->variables);
+    process->variables = json_deep_copy(json_object_get(event, "env"));
+}
+
+static void on_driver(Process *process, const json_t *event)
+{
+    Stack *stack = stack_of(process, api_from_json(event));
+    stack->driver.level = field_int(event, "level");
+    stack->driver.is_stub = field_flag(event, "stub");
+    STRING_SET(stack->driver.version, field_string(event, "version"));
+    string_replace(&stack->driver_path, field_string(event, "path"));
+}
+
+static void on_runtime(Process *process, const json_t *event)
+{
+    Runtime *runtime = &process->runtime;
+    const int level = field_int(event, "level");
+    const char *version = field_string(event, "version");
+    /* An exact version says more than a lower bound of the same major. */
+    const bool same_major = LEVEL_MAJOR(level) == LEVEL_MAJOR(runtime->level);
+    if (same_major && !*version != !runtime->version[0] ? !*version : level <= runtime->level)
+        return;
+    runtime->level = level;
+    STRING_SET(runtime->version, version);
+    string_replace(&runtime->path, field_string(event, "path"));
+}
+
+static void on_library(Process *process, const json_t *event)
+{
+    if (process->program.count == LIBRARY_MAX) {
+        STRING_SET(process->program.interpreter, "more than 2048 libraries");
+        return;
+    }
+    Library *library = must(program_add(&process->program, field_string(event, "path")));
+    library->own = field_flag(event, "own");
+    code_from_json(event, &library->code);
+}
+
+static void keep(json_t **place, const json_t *event)
+{
+    json_decref(*place);
+    *place = json_deep_copy(event);
+}
+
+static void on_rocm(Process *process, const json_t *event)
+{
+    stack_of(process, API_HIP);
+    keep(&process->rocm, event);
+}
+
+static void on_rocblas(Process *process, const json_t *event)
+{
+    Rocblas *rocblas = &process->program.rocblas;
+    rocblas_free(rocblas);
+    text_add(&rocblas->library, "%s", field_string(event, "path"));
+    text_add(&rocblas->folder, "%s", field_string(event, "folder"));
+    text_add(&rocblas->targets, "%s", field_string(event, "targets"));
+    rocblas->merged = field_flag(event, "merged");
+}
+
+static GpuRecord *find_gpu(const Process *process, ApiId api, int index)
+{
+    return (GpuRecord *)process_gpu(process, api, index);
+}
+
+static void on_gpu(Process *process, const json_t *event)
+{
+    Gpu gpu;
+    gpu_from_json(event, &gpu);
+    stack_of(process, gpu.api);
+    GpuRecord *record = find_gpu(process, gpu.api, gpu.index);
+    if (!record && process->gpu_count < (size_t)GPU_MAX * API_COUNT)
+        record = LIST_ADD(process->gpus, process->gpu_count);
+    if (record)
+        *record = (GpuRecord){.gpu = gpu};
+}
+
+static void on_probe(Process *process, const json_t *event)
+{
+    stack_of(process, api_from_json(event))->probe = (ProbeState)string_index(
+        field_string(event, "state"), probe_state_names, PROBE_STATE_COUNT, PROBE_UNUSED);
+}
+
+static void on_ruling(Process *process, const json_t *event)
+{
+    GpuRecord *record = find_gpu(process, api_from_json(event), field_int(event, "gpu"));
+    if (!record)
+        return;
+    record->ruled = true;
+    record->action = (Action)string_index(field_string(event, "action"), action_names, ACTION_COUNT,
+                                          ACTION_NONE);
+    record->answer =
+        (Answer){field_flag(event, "refused") ? ANSWER_REFUSED : ANSWER_NONE,
+                 field_number(event, "error") < 0 ? ANSWER_ABORTED : field_int(event, "error")};
+    record->by_rocblas = field_flag(event, "rocblas");
+    if (*field_string(event, "interpreter"))
+        STRING_SET(process->program.interpreter, field_string(event, "interpreter"));
+}
+
+static void on_mask(Process *process, const json_t *event)
+{
+    Stack *stack = stack_of(process, api_from_json(event));
+    stack->applied = field_flag(event, "applied");
+    if (stack->assignments.length < KIB(4)) {
+        text_separate(&stack->assignments, " ");
+        text_add_shell_word(&stack->assignments, field_string(event, "assignment"));
+    }
+}
+
+static void call_free(Call *call)
+{
+    free(call->origin);
+    json_decref(call->enter);
+    code_free(&call->code);
+}
+
+static void on_enter(Process *process, const json_t *event)
+{
+    if (process->open_count == OPEN_CALL_MAX) {
+        call_free(process->open_calls);
+        process->open_calls[0] = process->open_calls[--process->open_count];
+    }
+    Call *call = LIST_ADD(process->open_calls, process->open_count);
+    STRING_SET(call->name, field_string(event, "call"));
+    call->api = call->name[0] == 'h' ? API_HIP : API_CUDA;
+    call->thread = field_number(event, "tid");
+    call->enter = json_incref((json_t *)event);
+    call->origin = must(strdup(field_string(event, "origin")));
+    call->own = field_flag(event, "own");
+    call->gpu = json_object_get(event, "gpu") ? field_int(event, "gpu") : -1;
+    call->has_code = json_object_get(event, "sets") != NULL;
+    call->binds = field_flag(event, "binds");
+    STRING_SET(call->target, field_string(event, "target"));
+    code_from_json(event, &call->code);
+
+    Stack *stack = stack_of(process, call->api);
+    if (call_is_init(call) && stack->init == INIT_NOT_CALLED)
+        stack->init = INIT_ENTERED;
+}
+
+/* Takes over what `call` owns. */
+static void add_failure(Process *process, Call *call, const json_t *event)
+{
+    const int result = field_int(event, "result");
+    EACH (failure, process->failures, process->failure_count)
+        if (failure->result == result && failure->call.gpu == call->gpu &&
+            string_equal(failure->call.name, call->name) &&
+            string_equal(failure->call.origin, call->origin)) {
+            failure->times++;
+            failure->recovered = false;
+            call_free(call);
+            return;
+        }
+    if (process->failure_count == FAILURE_MAX) {
+        call_free(call);
+        return;
+    }
+    *LIST_ADD(process->failures, process->failure_count) = (Failure){
+        .call = *call,
+        .result = result,
+        .times = field_int(event, "times") ? (unsigned)field_int(event, "times") : 1,
+        .recovered = field_flag(event, "recovered"),
+        .leave = json_deep_copy(event),
+        .size = field_number(event, "size"),
+        .memory_free =
+            json_object_get(event, "memory_free") ? field_number(event, "memory_free") : -1};
+}
+
+static void note_success(Process *process, const Call *call, const json_t *event)
+{
+    GpuRecord *record = find_gpu(process, call->api, call->gpu);
+    const bool loaded = call->binds && call->own;
+    if (record && loaded)
+        record->loads++;
+    EACH (failure, process->failures, process->failure_count)
+        failure->recovered |=
+            failure->call.gpu == call->gpu &&
+            (failure->call.has_code ? loaded : failure->size && field_number(event, "size"));
+}
+
+static void on_leave(Process *process, const json_t *event)
+{
+    Call *open = (Call *)process_open_call(process, event);
+    const int result = field_int(event, "result");
+    if (!open)
+        return;
+    Call call = *open;
+    *open = process->open_calls[--process->open_count];
+
+    /* The host's own handler has dealt with the signal. */
+    if (field_number(process->crash, "tid") == call.thread)
+        keep(&process->crash, NULL);
+    Stack *stack = &process->stacks[call.api];
+    if (call_is_init(&call)) {
+        if (stack->init != INIT_FAILED || !result || call.api == API_CUDA)
+            stack->init_result = result;
+        stack->init = result ? INIT_FAILED : INIT_SUCCEEDED;
+    } else if (result) {
+        add_failure(process, &call, event);
+        return;
+    } else {
+        note_success(process, &call, event);
+    }
+    call_free(&call);
+}
+
+static void on_jit(Process *process, const json_t *event)
+{
+    const int gpu = json_object_get(event, "gpu") ? field_int(event, "gpu") : -1;
+    Compile *compile = NULL;
+    EACH (known, process->compiles, process->compile_count)
+        if (!compile &&
+            (process->compile_count == COMPILE_MAX ||
+             (known->gpu == gpu && string_equal(known->origin, field_string(event, "origin")) &&
+              string_equal(known->target, field_string(event, "target")))))
+            compile = known;
+    if (!compile) {
+        compile = LIST_ADD(process->compiles, process->compile_count);
+        *compile =
+            (Compile){.origin = must(strdup(field_string(event, "origin"))),
+                      .gpu = gpu,
+                      .began = (int64_t)smaller((uint64_t)field_number(event, "t"), INT64_MAX / 4) -
+                               field_int(event, "us"),
+                      .version = field_int(event, "version"),
+                      .is_ptx = field_int(event, "version") > 0};
+        STRING_SET(compile->call, field_string(event, "call"));
+        STRING_SET(compile->target, field_string(event, "target"));
+    }
+    compile->us += (int64_t)smaller((uint64_t)field_number(event, "us"), DAY_US);
+    const char *cache = field_string(event, "cache");
+    if (!*cache) { /* a report has the totals */
+        compile->hits += (unsigned)field_int(event, "hits");
+        compile->misses += (unsigned)field_int(event, "misses");
+        compile->unknown += (unsigned)field_int(event, "unknown");
+        return;
+    }
+    const int unit = field_int(event, "unit");
+    const bool miss = string_equal(cache, "miss");
+    if (unit && unit == compile->last_unit) {
+        if (!miss || !compile->last_was_hit)
+            return;
+        compile->hits--;
+    }
+    compile->last_unit = unit;
+    compile->last_was_hit = string_equal(cache, "hit");
+    ++*(miss ? &compile->misses : compile->last_was_hit ? &compile->hits : &compile->unknown);
+}
+
+static void on_sign(Process *process, const json_t *event)
+{
+    if (process->sign_count == SIGN_MAX)
+        return;
+    Sign *sign = LIST_ADD(process->signs, process->sign_count);
+    *sign = (Sign){.confidence =
+                       (Confidence)string_index(field_string(event, "confidence"), confidence_names,
+                                                CONFIDENCE_COUNT, CONFIDENCE_POSSIBLE),
+                   .api = api_from_json(event),
+                   .number = field_int(event, "number"),
+                   .harmless = field_flag(event, "harmless"),
+                   .text = must(strdup(field_string(event, "text")))};
+    STRING_SET(sign->cause, field_string(event, "cause"));
+}
+
+static void on_host(Process *process, const json_t *event)
+{
+    keep(&process->host_facts, event);
+}
+
+static void on_jit_cache(Process *process, const json_t *event)
+{
+    keep(&process->jit_cache, event);
+}
+
+static void on_log(Process *process, const json_t *event)
+{
+    keep(&process->log, event);
+}
+
+/* A handler that ends in abort raises a second signal, which says less than the first. */
+static void on_crash(Process *process, const json_t *event)
+{
+    if (!process->crash)
+        keep(&process->crash, event);
+}
+
+static void on_capped(Process *process, const json_t *event)
+{
+    (void)event;
+    process->capped = true;
+}
+
+static void on_unreadable(Process *process, const json_t *event)
+{
+    if (process->unreadable_count++ == 0)
+        text_add(&process->unreadable, "%s, line %lld: %s", field_string(event, "file"),
+                 (long long)field_number(event, "line"), field_string(event, "why"));
+}
+
+void process_add_event(Process *process, const json_t *event)
+{
+    static const struct {
+        const char *name;
+        void (*handle)(Process *process, const json_t *event);
+    } handlers[] = {
+        {"enter", on_enter},   {"leave", on_leave},     {"process", on_process},
+        {"driver", on_driver}, {"runtime", on_runtime}, {"library", on_library},
+        {"gpu", on_gpu},       {"probe", on_probe},     {"ruling", on_ruling},
+        {"mask", on_mask},     {"jit", on_jit},         {"jit-cache", on_jit_cache},
+        {"sign", on_sign},     {"error", on_sign},      {"host", on_host},
+        {"log", on_log},       {"crash", on_crash},     {"capped", on_capped},
+        {"rocm", on_rocm},     {"rocblas", on_rocblas}, {"unreadable", on_unreadable},
+    };
+    const char *name = field_string(event, "event");
+    EACH (handler, handlers, COUNT(handlers))
+        if (string_equal(name, handler->name)) {
+            handler->handle(process, event);
+            return;
+        }
+}
+
+void process_free(Process *process)
+{
+    free(process->exe);
+    free(process->host);
+    free(process->runtime.path);
+    json_decref(process->variables);
+    json_decref(process->rocm);
+    json_decref(process->host_facts);
+    json_decref(process->jit_cache);
+    json_decref(process->crash);
+    json_decref(process->log);
+    program_free(&process->program);
+    EACH (stack, process->stacks, API_COUNT) {
+        free(stack->driver_path);
+        text_free(&stack->assignments);
+    }
+    EACH (failure, process->failures, process->failure_count) {
+        call_free(&failure->call);
+        json_decref(failure->leave);
+    }
+    EACH (compile, process->compiles, process->compile_count)
+        free(compile->origin);
+    EACH (sign, process->signs, process->sign_count)
+        free(sign->text);
+    free(process->compiles);
+    free(process->signs);
+    EACH (call, process->open_calls, process->open_count)
+        call_free(call);
+    free(process->gpus);
+    free(process->failures);
+    free(process->open_calls);
+    text_free(&process->unreadable);
+    *process = (Process){0};
+}

@@ -1,0 +1,135 @@
+/* What is known of one process, gathered from its events. The rules read nothing else. */
+#pragma once
+
+#include "analyzer/base/support.h"
+#include "guard/probe.h"
+#include "guard/rule.h"
+
+typedef enum {
+    CONFIDENCE_CONFIRMED,
+    CONFIDENCE_LIKELY,
+    CONFIDENCE_POSSIBLE,
+    CONFIDENCE_COUNT
+} Confidence;
+extern const char *const confidence_names[CONFIDENCE_COUNT];
+
+typedef struct {
+    Gpu gpu;
+    bool ruled; /* the shim ruled on it, and the next three say how */
+    Action action;
+    Answer answer;
+    bool by_rocblas;
+    unsigned loads; /* of the program's own code, that succeeded */
+} GpuRecord;
+
+typedef enum { INIT_NOT_CALLED, INIT_ENTERED, INIT_FAILED, INIT_SUCCEEDED } InitState;
+
+/* One vendor's software in the process. */
+typedef struct {
+    bool present;
+    Driver driver;
+    char *driver_path;
+    InitState init;
+    int init_result;
+    ProbeState probe;
+    Text assignments; /* as shell words */
+    bool applied;     /* or else they are advice */
+} Stack;
+
+typedef struct {
+    int level;
+    char version[32]; /* "" when `level` is a lower bound */
+    char *path;
+} Runtime;
+
+/* A call into a driver, from its "enter" event. */
+typedef struct {
+    char name[32];
+    ApiId api;
+    int64_t thread;
+    char *origin;
+    bool own;
+    int gpu; /* -1 when unknown */
+    Code code;
+    json_t *enter;
+    bool has_code, binds;
+    char target[TARGET_MAX]; /* that a compiler was asked for */
+} Call;
+
+/* Calls that failed in the same way. */
+typedef struct {
+    Call call;
+    int result;
+    unsigned times;
+    bool recovered;            /* a later load on that GPU succeeded */
+    int64_t size, memory_free; /* of a failed allocation */
+    json_t *leave;
+} Failure;
+
+/* All compiles of one library's code for one GPU. */
+typedef struct {
+    char *origin;
+    char call[32], target[TARGET_MAX];
+    int version, gpu;
+    bool is_ptx;
+    int64_t began, us;
+    unsigned hits, misses, unknown;
+    int last_unit; /* the calls for one module count once */
+    bool last_was_hit;
+} Compile;
+
+/* A message that points to a cause or, where `cause` is "", an error number. */
+typedef struct {
+    char cause[48];
+    Confidence confidence;
+    ApiId api;
+    int number;
+    bool harmless;
+    char *text;
+} Sign;
+
+typedef struct {
+    char *exe, *host;
+    int pid;
+    unsigned repeat; /* how many like processes it stands for */
+    bool forked_after_init, capped, simulated;
+    json_t *variables;
+    json_t *rocm, *host_facts, *jit_cache, *crash, *log; /* those events, or NULL */
+    Program program;
+    Stack stacks[API_COUNT];
+    Runtime runtime; /* the newest CUDA runtime that reached the driver */
+
+    GpuRecord *gpus;
+    size_t gpu_count;
+    Failure *failures;
+    size_t failure_count;
+    Call *open_calls; /* entered and not left */
+    size_t open_count;
+    Compile *compiles;
+    size_t compile_count;
+    Sign *signs;
+    size_t sign_count;
+    Text unreadable; /* the first place that could not be read */
+    unsigned unreadable_count;
+} Process;
+
+void process_add_event(Process *process, const json_t *event);
+void process_free(Process *process);
+
+/* NULL when the variable was not set. */
+const char *process_variable(const Process *process, const char *name);
+const GpuRecord *process_gpu(const Process *process, ApiId api, int index);
+/* The first library whose file name starts with `prefix`, or NULL. */
+const Library *process_library(const Process *process, const char *prefix);
+/* The first of the program's own libraries that has code for this vendor, or NULL. */
+const Library *process_own_library(const Process *process, ApiId api);
+/* The program's own code, judged on one of its GPUs. */
+Judgement process_judge(const Process *process, const GpuRecord *record, const Library **blamed);
+/* Whether it has GPUs of this vendor, and every one was hidden. */
+bool process_hid_all(const Process *process, ApiId api);
+bool process_runtime_too_new(const Process *process);
+/* The error with which this vendor's driver gave the process no GPU, or 0. Hiding is none. */
+int process_start_error(const Process *process, ApiId api);
+/* The call that this "leave" event ends, or NULL. */
+const Call *process_open_call(const Process *process, const json_t *leave);
+bool call_is_init(const Call *call);

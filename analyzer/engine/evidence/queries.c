@@ -1,0 +1,94 @@
+/* The questions that rules ask of a process. */
+#include "analyzer/engine/evidence/process.h"
+#include "core/cuda/tables.h"
+#include "core/cuda/types.h"
+
+const char *process_variable(const Process *process, const char *name)
+{
+    return json_string_value(json_object_get(process->variables, name));
+}
+
+const GpuRecord *process_gpu(const Process *process, ApiId api, int index)
+{
+    EACH (record, process->gpus, process->gpu_count)
+        if (record->gpu.api == api && record->gpu.index == index)
+            return record;
+    return NULL;
+}
+
+const Library *process_library(const Process *process, const char *prefix)
+{
+    EACH (library, process->program.libraries, process->program.count)
+        if (string_starts(path_name(library->path), prefix))
+            return library;
+    return NULL;
+}
+
+const Library *process_own_library(const Process *process, ApiId api)
+{
+    EACH (library, process->program.libraries, process->program.count)
+        if (library->own && code_containers(&library->code, api))
+            return library;
+    return NULL;
+}
+
+Judgement process_judge(const Process *process, const GpuRecord *record, const Library **blamed)
+{
+    return program_judge(&process->program, &record->gpu, &process->stacks[record->gpu.api].driver,
+                         blamed);
+}
+
+bool process_hid_all(const Process *process, ApiId api)
+{
+    bool any = false;
+    EACH (record, process->gpus, process->gpu_count)
+        if (record->gpu.api == api) {
+            if (record->action != ACTION_HIDE)
+                return false;
+            any = true;
+        }
+    return any;
+}
+
+bool process_runtime_too_new(const Process *process)
+{
+    const Stack *stack = &process->stacks[API_CUDA];
+    /* A program may ask for newer interfaces than there are, and go on without them. A log that
+     * shows a working GPU has a forward-compatibility driver in place of the one that it names. */
+    const bool went_on = (stack->init != INIT_NOT_CALLED && !process->runtime.version[0]) ||
+                         field_flag(process->log, "gpu_worked");
+    return stack->driver.level &&
+           stack->driver.level < cuda_level_for_runtime(process->runtime.level) && !went_on;
+}
+
+int process_start_error(const Process *process, ApiId api)
+{
+    const Stack *stack = &process->stacks[api];
+    if (stack->driver.is_stub)
+        return CU_STUB_LIBRARY;
+    if (process_hid_all(process, api) || stack->init_result == CU_INVALID_VALUE)
+        return 0;
+    if (stack->init == INIT_FAILED)
+        return stack->init_result;
+    /* ROCr can start without a GPU, and leave the failure to HIP. */
+    const bool empty = api == API_HIP && process->rocm &&
+                       !*field_string(process->rocm, "problem") && !process_gpu(process, api, 0);
+    return empty ? CU_NO_DEVICE : 0;
+}
+
+const Call *process_open_call(const Process *process, const json_t *leave)
+{
+    const char *name = field_string(leave, "call");
+    const int64_t thread = field_number(leave, "tid");
+    for (size_t at = process->open_count; at; at--)
+        if (process->open_calls[at - 1].thread == thread &&
+            string_equal(process->open_calls[at - 1].name, name))
+            return &process->open_calls[at - 1];
+    return NULL;
+}
+
+bool call_is_init(const Call *call)
+{
+    return string_equal(call->name, "cuInit") || string_equal(call->name, "hsa_init") ||
+           string_equal(call->name, "hipInit");
+}

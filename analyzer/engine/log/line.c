@@ -1,0 +1,127 @@
+/* One line of a log: cleaning it, and finding things in it. */
+#include "analyzer/engine/log/line.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static const char digits[] = "0123456789";
+
+/* An escape sequence as it is, or as JSON, journald and copying from a terminal leave it. */
+static size_t colour_length(const char *at)
+{
+    static const char *const starts[] = {"\033[", "\\u001b[", "\\x1b[",        "\\033[",
+                                         "#033[", "^[[",      "\xE2\x90\x9B[", "\xEF\xBF\xBD["};
+    EACH (start, starts, COUNT(starts))
+        if (**start == *at && string_starts(at, *start)) {
+            const size_t length = strlen(*start) + strspn(at + strlen(*start), "0123456789;?");
+            return isalpha((unsigned char)at[length]) ? length + 1 : 0;
+        }
+    return 0;
+}
+
+static void remove_markup(char *text)
+{
+    static const char marks[] = "\033\\#^\xE2\xEF\xC2\t";
+    char *to = text + strcspn(text, marks);
+    for (const char *from = to; *from;) {
+        const size_t colour = colour_length(from);
+        const bool hard_space = from[0] == '\xC2' && from[1] == '\xA0';
+        if (colour || (from[0] == '\\' && from[1] == '"')) {
+            from += colour ? colour : 1;
+            continue;
+        }
+        *to++ = (char)(hard_space || *from == '\t' ? ' ' : *from);
+        from += hard_space ? 2 : 1;
+        const size_t plain = strcspn(from, marks);
+        memmove(to, from, plain);
+        to += plain;
+        from += plain;
+    }
+    *to = '\0';
+}
+
+static const char *find_within(const char *text, const char *wanted, size_t limit)
+{
+    return memmem(text, strnlen(text, limit), wanted, strlen(wanted));
+}
+
+static bool has_clock(const char *text, size_t length)
+{
+    for (const char *at = text; (at = memchr(at, ':', length - (size_t)(at - text))); at++)
+        if (strspn(at + 1, digits) == 2 && at[3] == ':')
+            return true;
+    return false;
+}
+
+/* The length of one prefix that a log collector has added, or 0. */
+static size_t prefix_length(const char *text)
+{
+    static const char *const fixed[] = {" ", ">", "{\"log\":\"", "stderr F ", "stdout F "};
+    EACH (start, fixed, COUNT(fixed))
+        if (**start == *text && string_starts(text, *start))
+            return strlen(*start);
+
+    /* journald and syslog: "Jan 02 03:04:05 host ollama[123]: "; torchrun: "[rank0]: " */
+    const char *end = find_within(text, "]: ", 112);
+    if (end && end > text && isdigit((unsigned char)end[-1]) &&
+        !memchr(text, '=', (size_t)(end - text)) &&
+        (string_starts(text, "[rank") || has_clock(text, (size_t)(end - text))))
+        return (size_t)(end - text) + 3;
+    /* docker logs -t */
+    if (strspn(text, digits) == 4 && strspn(text, "0123456789-") == 10 && text[10] == 'T')
+        return strcspn(text, " ");
+    /* vLLM and Ray: "(EngineCore_DP0 pid=123) ", "ERROR 01-02 03:04:05 [core.py:7] " */
+    if (*text == '(' && (end = find_within(text, ")", 80)) &&
+        find_within(text, "pid=", (size_t)(end - text)))
+        return (size_t)(end - text) + 1;
+    const size_t level = strspn(text, "ABCDEFGINORTUW");
+    if (level >= 4 && text[level] == ' ' && strspn(text + level + 1, "0123456789-") == 5 &&
+        (end = find_within(text, "] ", 112)))
+        return (size_t)(end - text) + 2;
+    /* docker compose: "ollama-1  | " */
+    size_t name = 0;
+    while (isalnum((unsigned char)text[name]) || (name && text[name] && strchr("_.-", text[name])))
+        name++;
+    name += name ? strspn(text + name, " ") : 0;
+    return name && text[name - 1] == ' ' && text[name] == '|' ? name + 1 : 0;
+}
+
+const char *line_clean(char *text)
+{
+    remove_markup(text);
+    text += strspn(text, " >");
+    for (size_t length = 0, left = 16; left && (length = prefix_length(text)); left--)
+        text += length + strspn(text + length, " ");
+    return text;
+}
+
+const char *line_after(const Line *line, const char *key)
+{
+    const char *found = strstr(line->lower, key);
+    return found ? line->text + (found - line->lower) + strlen(key) : NULL;
+}
+
+bool line_has(const Line *line, const char *words)
+{
+    return strstr(line->lower, words) != NULL;
+}
+
+void copy_until(char *to, size_t size, const char *from, const char *stops)
+{
+    from += strspn(from, " ");
+    size_t length = 0;
+    while (length + 1 < size && from[length] && !strchr(stops, from[length]))
+        length++;
+    while (length && from[length - 1] == ' ')
+        length--;
+    string_copy(to, length + 1, from);
+}
+
+bool line_value(const Line *line, const char *key, char *value, size_t size)
+{
+    const char *at = line_after(line, key);
+    value[0] = '\0';
+    if (at && *at != ' ')
+        copy_until(value, size, at + (*at == '"'), *at == '"' ? "\"" : " ");
+    return value[0];
+}

@@ -1,0 +1,81 @@
+#include "analyzer/sources/input/scene.h"
+
+#include "analyzer/sources/input/input.h"
+#include "core/cuda/types.h"
+
+#include <stdlib.h>
+
+static size_t count_gpus(const Scene *scene, ApiId api)
+{
+    size_t count = 0;
+    EACH (gpu, scene->gpus, scene->gpu_count)
+        count += gpu->api == api;
+    return count;
+}
+
+static void keep_first(json_t **place, json_t *value)
+{
+    if (!*place)
+        *place = json_incref(value);
+}
+
+/* Of ollama's children, the one that saw the most GPUs has the user's own variables. */
+static void take_gpus(Scene *scene, const Process *process, ApiId api)
+{
+    size_t count = 0;
+    EACH (record, process->gpus, process->gpu_count)
+        count += record->gpu.api == api;
+    if (count <= count_gpus(scene, api))
+        return;
+    size_t kept = 0;
+    EACH (gpu, scene->gpus, scene->gpu_count)
+        if (gpu->api != api)
+            scene->gpus[kept++] = *gpu;
+    scene->gpu_count = kept;
+    EACH (record, process->gpus, process->gpu_count)
+        if (record->gpu.api == api)
+            *LIST_ADD(scene->gpus, scene->gpu_count) = record->gpu;
+    json_decref(scene->variables);
+    scene->variables = json_incref(process->variables);
+    scene->start_errors[api] = process_start_error(process, api);
+}
+
+static void take_process(void *context, const Process *process)
+{
+    Scene *scene = context;
+    scene->from_log |= process->log != NULL;
+    keep_first(&scene->variables, process->variables);
+    keep_first(&scene->host, process->host_facts);
+    for (ApiId api = 0; api < API_COUNT; api++) {
+        if (!scene->drivers[api].version[0] && process->stacks[api].driver.level)
+            scene->drivers[api] = process->stacks[api].driver;
+        if (!count_gpus(scene, api) && !scene->start_errors[api])
+            scene->start_errors[api] = process_start_error(process, api);
+        take_gpus(scene, process, api);
+    }
+    EACH (failure, process->failures, process->failure_count)
+        scene->jit_missing |= failure->result == CU_JIT_COMPILER_NOT_FOUND;
+    EACH (sign, process->signs, process->sign_count) {
+        scene->jit_missing |= sign->number == CU_JIT_COMPILER_NOT_FOUND;
+        if (sign->api == API_CUDA &&
+            (sign->number == CU_STUB_LIBRARY || sign->number == CU_NO_DEVICE ||
+             sign->number > CU_NOT_SUPPORTED))
+            scene->start_errors[API_CUDA] = sign->number;
+    }
+}
+
+Status scene_read(const char *path, Scene *scene)
+{
+    scene->diagnosis.observer = take_process;
+    scene->diagnosis.observer_context = scene;
+    const Sink sink = diagnosis_sink(&scene->diagnosis);
+    return input_read((char *[]){(char *)path}, 1, &sink);
+}
+
+void scene_free(Scene *scene)
+{
+    diagnosis_free(&scene->diagnosis);
+    free(scene->gpus);
+    json_decref(scene->variables);
+    json_decref(scene->host);
+}

@@ -1,0 +1,18 @@
+/* The machine that a report, a trace or a log describes. */
+#pragma once
+
+#include "analyzer/engine/diagnosis.h"
+
+typedef struct {
+    Gpu *gpus; /* those that the user's variables showed */
+    size_t gpu_count;
+    Driver drivers[API_COUNT];
+    int start_errors[API_COUNT];
+    bool jit_missing, from_log;
+    json_t *variables, *host; /* either may be NULL */
+    Diagnosis diagnosis;
+} Scene;
+
+/* `scene` starts as {0}. */
+Status scene_read(const char *path, Scene *scene);
+void scene_free(Scene *scene);

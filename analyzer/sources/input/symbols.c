@@ -1,0 +1,84 @@
+#include "analyzer/sources/input/symbols.h"
+
+#include "analyzer/base/late.h"
+#include "core/source.h"
+
+#include <elfutils/libdwfl.h>
+#include <stdlib.h>
+
+/* clang-format off */
+#define LIBDW_CALLS(X) \
+    X(dwfl_begin) X(dwfl_report_elf) X(dwfl_report_end) X(dwfl_module_build_id) \
+    X(dwfl_module_addrname) X(dwfl_module_getsrc) X(dwfl_lineinfo) X(dwfl_standard_find_debuginfo)
+/* clang-format on */
+LATE_LIBRARY(dw, "libdw.so.1", LIBDW_CALLS)
+
+/* Opening a module can take a tenth of a second, and a folder can hold any number of crashes. */
+enum { MODULES_MAX = 32 };
+
+static bool has_build_id(Dwfl_Module *module, const char *wanted)
+{
+    const unsigned char *bytes = NULL;
+    GElf_Addr address = 0;
+    Text id = {0};
+    const int size = dw.dwfl_module_build_id(module, &bytes, &address);
+    for (int i = 0; i < size && i < 32; i++)
+        text_add(&id, "%02x", bytes[i]);
+    const bool same = string_equal(text_string(&id), wanted);
+    text_free(&id);
+    return same;
+}
+
+static Dwfl_Module *open_module(const char *path)
+{
+    static struct {
+        char *path;
+        Dwfl *session;
+        Dwfl_Module *module;
+    } opened[MODULES_MAX];
+    static size_t count;
+    static Dwfl_Callbacks callbacks;
+    EACH (known, opened, count)
+        if (string_equal(known->path, path))
+            return known->module;
+    Source file;
+    if (count == MODULES_MAX || !source_open(path, &file))
+        return NULL;
+    unsetenv("DEBUGINFOD_URLS"); /* a diagnosis sends nothing anywhere */
+    callbacks.find_debuginfo = dw.dwfl_standard_find_debuginfo;
+    Dwfl *session = must(dw.dwfl_begin(&callbacks));
+    Dwfl_Module *module = dw.dwfl_report_elf(session, path, path, file.fd, 0, true);
+    dw.dwfl_report_end(session, NULL, NULL);
+    if (!module)
+        source_close(&file);
+    opened[count].path = string_new("%s", path);
+    opened[count].session = session;
+    return opened[count++].module = module;
+}
+
+void symbols_add(json_t *event, const char *executable)
+{
+    size_t i = 0;
+    json_t *frame = NULL;
+    json_array_foreach (json_object_get(event, "frames"), i, frame) {
+        if (json_object_get(frame, "module") && !*field_string(frame, "module"))
+            json_object_set_new(frame, "module", json_text(executable));
+        Dwfl_Module *module = dw_load() ? open_module(field_string(frame, "module")) : NULL;
+        if (!module || !has_build_id(module, field_string(frame, "build_id")))
+            continue;
+        /* All but a faulting instruction are return addresses, which lie just past their calls. */
+        const Dwarf_Addr address =
+            (Dwarf_Addr)field_number(frame, "offset") - (i || !json_object_get(event, "signal"));
+        const char *function = dw.dwfl_module_addrname(module, address);
+        Dwfl_Line *line = dw.dwfl_module_getsrc(module, address);
+        int number = 0;
+        const char *file = line ? dw.dwfl_lineinfo(line, NULL, &number, NULL, NULL, NULL) : NULL;
+        if (function)
+            json_object_set_new(frame, "function", json_text(function));
+        if (file) {
+            char *source = string_new("%s:%d", path_name(file), number);
+            json_object_set_new(frame, "source", json_text(source));
+            free(source);
+        }
+    }
+}

@@ -1,0 +1,32 @@
+/* Examines the live machine, and records what a program would meet there as a trace would have it.
+ */
+#pragma once
+
+#include "analyzer/engine/events/sink.h"
+#include "analyzer/sources/survey/backends.h"
+#include "guard/record.h"
+
+/* The machine's drivers, as far as the loader and the kernel show them. */
+typedef struct {
+    char *shim, *libcuda;
+    json_t *host;
+    Topology topology;
+} LiveMachine;
+
+/* False, with a message, when the shim, which is also the probe, is not installed. */
+bool live_open(LiveMachine **live);
+void live_close(LiveMachine *live);
+/* Lists this vendor's GPUs afresh and rules on them for `program`. `hip` is the program's
+ * libamdhip64, or NULL. The caller frees the plan. */
+Plan *live_plan(LiveMachine *live, ApiId api, const Program *program, const char *hip,
+                Probe *probe);
+
+/* Records one process for each backend; with no backends, one for the machine itself. */
+void doctor_examine(LiveMachine *live, const Backends *backends, const Recorder *recorder);
+
+/* Sets the variables that hide what none of the backends can use, says so, and records it. */
+void doctor_apply_mask(LiveMachine *live, const Backends *backends, const Recorder *recorder);
+
+/* A recorder that feeds a sink, and one that appends to a FILE. */
+Recorder recorder_to_sink(const Sink *sink);
+Recorder recorder_to_file(FILE *file);

@@ -1,0 +1,268 @@
+#include "analyzer/sources/survey/survey.h"
+
+#include "analyzer/base/message.h"
+#include "core/cuda/formats.h"
+#include "core/file.h"
+#include "core/program.h"
+#include "core/scan.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { FOLDER_DEPTH_MAX = 64, TAR_MAGIC_AT = 257 };
+
+static bool ends_with_any(const char *path, const char *const *suffixes, size_t count)
+{
+    EACH (suffix, suffixes, count)
+        if (string_ends(path, *suffix))
+            return true;
+    return false;
+}
+
+/* A file with such a name is broken if it is not what the name says. A .so may be a linker script.
+ */
+static bool promises_code(const char *path, const char *head, size_t size)
+{
+    static const char *const code[] = {".fatbin", ".cubin", ".hsaco", ".hipfb",
+                                       ".ptx",    ".whl",   ".conda", ".tgz"};
+    const bool shared = string_ends(path, ".so") || strstr(path_name(path), ".so.");
+    const bool versioned =
+        shared && (string_ends(path, ".so") || strchr("0123456789", path[strlen(path) - 1]));
+    return ends_with_any(path, code, COUNT(code)) ||
+           (versioned && (!size || memchr(head, 0, size) || head[0] == '\177'));
+}
+
+Content survey_sniff(const char *path, const char *head, size_t size)
+{
+    static const struct {
+        const char *magic;
+        Content content;
+    } kinds[] = {
+        {"\177ELF", CONTENT_CODE},
+        {"\x50\xED\x55\xBA", CONTENT_CODE},
+        {"\x01\x5A\xE5\x1E", CONTENT_CODE},
+        {"__CLANG_OFFLOAD", CONTENT_CODE},
+        {"CCOB", CONTENT_CODE},
+        {"PK\x03\x04", CONTENT_ARCHIVE},
+        {"!<arch>\n", CONTENT_ARCHIVE},
+        {"\x1F\x8B", CONTENT_COMPRESSED},
+        {"\x28\xB5\x2F\xFD", CONTENT_COMPRESSED},
+        {"\xFD\x37zXZ", CONTENT_COMPRESSED},
+        {"BZh9", CONTENT_COMPRESSED},
+    };
+    EACH (kind, kinds, COUNT(kinds))
+        if (size >= strlen(kind->magic) && memcmp(head, kind->magic, strlen(kind->magic)) == 0)
+            return kind->content;
+    if (size >= TAR_MAGIC_AT + 5 && memcmp(head + TAR_MAGIC_AT, "ustar", 5) == 0)
+        return CONTENT_ARCHIVE;
+    return promises_code(path, head, size) || memmem(head, size, ".version ", 9) ? CONTENT_CODE
+                                                                                 : CONTENT_OTHER;
+}
+
+static void report(Survey *survey, const char *path, const Code *code)
+{
+    if (!code->damage[0])
+        return;
+    survey->failed = true;
+    if (!survey->quiet)
+        complain("%s: %s (at offset %llu)", path, code->damage,
+                 (unsigned long long)code->damage_offset);
+}
+
+void survey_damage(Survey *survey, const char *path, uint64_t offset, const char *why)
+{
+    SurveyFile *file = LIST_ADD(survey->files, survey->count);
+    file->path = must(strdup(path));
+    code_damaged(&file->code, offset, why);
+    report(survey, path, &file->code);
+}
+
+void survey_name(Survey *survey, const char *path)
+{
+    Rocblas one = {0};
+    rocblas_add_file(&one, path_name(path));
+    if ((one.merged || one.targets.length) && !strstr(path, "hipblaslt") &&
+        !strstr(path, "hipsparselt"))
+        *LIST_ADD(survey->kernel_files.items, survey->kernel_files.count) = must(strdup(path));
+    rocblas_free(&one);
+}
+
+static int level_in_name(const char *name)
+{
+    const char *suffix = strstr(name, ".so.");
+    return suffix ? LEVEL(LEVEL_MAJOR(level_parse(suffix + strlen(".so."))), 0) : 0;
+}
+
+static void read_needs(const Source *source, SurveyFile *file)
+{
+    ElfFile elf;
+    char name[128];
+    if (!elf_open(source, &elf))
+        return;
+    file->needs_rocblas = elf_needs(&elf, "librocblas", name, sizeof name) ||
+                          elf_needs(&elf, "libhipblas.", name, sizeof name);
+    if (elf_needs(&elf, "libcudart", name, sizeof name))
+        file->runtime = level_in_name(name);
+    else if (string_starts(path_name(file->path), "libcublas"))
+        file->runtime = level_in_name(path_name(file->path));
+    if (!file->runtime && code_containers(&file->code, API_CUDA))
+        file->runtime = LEVEL(static_runtime_major(&elf), 0);
+    elf_close(&elf);
+}
+
+static void file_free(SurveyFile *file)
+{
+    free(file->path);
+    code_free(&file->code);
+    code_free(&file->prelink);
+    code_free(&file->elsewhere);
+}
+
+bool survey_source(Survey *survey, const char *path, const Source *source, Budget *budget)
+{
+    char head[SNIFF_SIZE];
+    const size_t size = source_read_some(source, 0, head, sizeof head);
+    const Content content = survey_sniff(path, head, size);
+    if (content >= CONTENT_ARCHIVE) {
+        if (!survey->skip_archives)
+            survey_archive(survey, path, source, content, budget);
+        return true;
+    }
+    /* Separate debug information keeps the section table, without the sections. */
+    if (string_ends(path, ".debug"))
+        return true;
+    SurveyFile file = {.path = must(strdup(path)), .on_disk = !budget->depth};
+    const bool is_elf = size >= SELFMAG && memcmp(head, ELFMAG, SELFMAG) == 0;
+    const bool known = scan_file(source, &file.code) || (is_elf && size >= EI_NIDENT);
+    if (!known && promises_code(path, head, size))
+        code_damaged(&file.code, 0,
+                     size ? "the content is not what the name promises" : "the file is empty");
+    if (known && survey->unregistered)
+        scan_unregistered(source, &file.prelink, &file.elsewhere);
+    if (file.code.count)
+        read_needs(source, &file);
+    report(survey, path, &file.code);
+    report(survey, path, &file.prelink);
+
+    const bool damaged = file.code.damage[0];
+    if (damaged || file.code.count || file.prelink.count || file.elsewhere.count ||
+        (known && library_is_vendors(path_name(path))))
+        *LIST_ADD(survey->files, survey->count) = file;
+    else
+        file_free(&file);
+    return known || damaged;
+}
+
+static void unreadable(Survey *survey, const char *path, const char *why)
+{
+    survey->failed = true;
+    if (!survey->quiet)
+        complain("%s: %s", path, why);
+}
+
+static bool read_file(Survey *survey, const char *path, bool is_named)
+{
+    Source source;
+    char head[SNIFF_SIZE];
+    survey_name(survey, path);
+    if (!source_open(path, &source)) {
+        unreadable(survey, path, errno == ESPIPE ? "not a regular file" : strerror(errno));
+        return true;
+    }
+    /* Of a file that the user has named, PTX may start after a long comment. */
+    const bool known =
+        (is_named || survey_sniff(path, head, source_read_some(&source, 0, head, sizeof head)) !=
+                         CONTENT_OTHER) &&
+        survey_source(survey, path, &source, &(Budget){0});
+    source_close(&source);
+    return known;
+}
+
+typedef struct {
+    Survey *survey;
+    Words roots; /* real paths that are being read whole, so that no link into them is followed */
+} Walk;
+
+static bool is_under(const char *path, const char *folder)
+{
+    const size_t length = strlen(folder);
+    return string_starts(path, folder) &&
+           (path[length] == '/' || !path[length] || folder[length - 1] == '/');
+}
+
+/* A link counts when it leads out of the tree, and not above it. */
+static bool follow(Walk *walk, const char *link, struct stat *status)
+{
+    char real[PATH_MAX];
+    if (!realpath(link, real) || stat(real, status) != 0)
+        return false;
+    EACH (root, walk->roots.items, walk->roots.count)
+        if (is_under(real, *root) || is_under(*root, real))
+            return false;
+    words_add(&walk->roots, real);
+    return true;
+}
+
+static void read_folder(Walk *walk, const char *path, int depth)
+{
+    Folder folder;
+    if (depth > FOLDER_DEPTH_MAX || !folder_list(path, &folder)) {
+        unreadable(walk->survey, path,
+                   depth > FOLDER_DEPTH_MAX ? "folders nest more than 64 deep" : strerror(errno));
+        return;
+    }
+    for (size_t i = 0; i < folder.count; i++) {
+        const char *name = folder.entries[i]->d_name;
+        char *child = string_new("%s%s%s", path, string_ends(path, "/") ? "" : "/", name);
+        const bool skipped =
+            walk->survey->skip_archives &&
+            (string_ends(name, ".py") || string_ends(name, ".pyc") || string_ends(name, ".h"));
+        struct stat status = {0};
+        if (!skipped && lstat(child, &status) == 0 && S_ISLNK(status.st_mode)) {
+            survey_name(walk->survey, child);
+            if (!follow(walk, child, &status))
+                status.st_mode = 0;
+        }
+        if (S_ISDIR(status.st_mode) && !string_equal(name, ".git"))
+            read_folder(walk, child, depth + 1);
+        else if (S_ISREG(status.st_mode))
+            read_file(walk->survey, child, false);
+        free(child);
+    }
+    folder_free(&folder);
+}
+
+void survey_path(Survey *survey, const char *path)
+{
+    struct stat status;
+    char real[PATH_MAX];
+    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode) && realpath(path, real)) {
+        Walk walk = {.survey = survey};
+        words_add(&walk.roots, real);
+        read_folder(&walk, path, 0);
+        words_free(&walk.roots);
+    } else if (!read_file(survey, path, true)) {
+        unreadable(survey, path, "not a Linux program or library, an archive or GPU code");
+    }
+}
+
+bool survey_has_code(const Survey *survey)
+{
+    EACH (file, survey->files, survey->count)
+        if (code_containers(&file->code, API_CUDA) || code_containers(&file->code, API_HIP))
+            return true;
+    return false;
+}
+
+void survey_free(Survey *survey)
+{
+    EACH (file, survey->files, survey->count)
+        file_free(file);
+    free(survey->files);
+    words_free(&survey->kernel_files);
+    survey->files = NULL;
+    survey->count = 0;
+}

@@ -1,0 +1,97 @@
+#include "analyzer/engine/events/code_json.h"
+#include "analyzer/sources/survey/survey.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static int compare_totals(const void *first, const void *second)
+{
+    const Image *a = first;
+    const Image *b = second;
+    const int by_target = strverscmp(a->target, b->target);
+    return a->kind != b->kind ? (int)a->kind - (int)b->kind
+           : by_target        ? by_target
+                              : (int)a->compression - (int)b->compression;
+}
+
+Image *code_totals(const Code *code, size_t *count)
+{
+    Image *totals = NULL;
+    *count = 0;
+    EACH (set, code->sets, code->count)
+        EACH (image, set->images, set->count)
+            *LIST_ADD(totals, *count) = *image;
+    if (*count)
+        qsort(totals, *count, sizeof *totals, compare_totals);
+    size_t kept = 0;
+    EACH (image, totals, *count) {
+        Image *last = kept ? &totals[kept - 1] : NULL;
+        if (!last || compare_totals(last, image) != 0) {
+            totals[kept++] = *image;
+            continue;
+        }
+        last->count += image->count;
+        last->version = image->version > last->version ? image->version : last->version;
+    }
+    *count = kept;
+    return totals;
+}
+
+static json_t *totals_json(const Code *code)
+{
+    json_t *list = must(json_array());
+    size_t count = 0;
+    Image *totals = code_totals(code, &count);
+    EACH (image, totals, count) {
+        json_t *object =
+            json_pack("{ss so ss sI}", "kind", kind_names[image->kind], "target",
+                      json_text(image->target), "compression",
+                      compression_names[image->compression], "count", (json_int_t)image->count);
+        if (image->kind == KIND_PTX)
+            json_object_set_new(object, "ptx_version",
+                                json_sprintf("%d.%d", LEVEL_PARTS(image->version)));
+        json_array_append_new(list, object);
+    }
+    free(totals);
+    return list;
+}
+
+json_t *survey_json(const Survey *survey)
+{
+    json_t *files = json_array();
+    EACH (file, survey->files, survey->count) {
+        json_t *object = must(json_pack(
+            "{so so so so si sb}", "path", json_text(file->path), "code", totals_json(&file->code),
+            "prelink", totals_json(&file->prelink), "elsewhere", totals_json(&file->elsewhere),
+            "runtime_level", file->runtime, "needs_rocblas", file->needs_rocblas));
+        json_t *sets = code_to_json(&file->code);
+        json_object_update(object, sets);
+        json_decref(sets);
+        json_array_append_new(files, object);
+    }
+    json_t *kernel_files = json_array();
+    EACH (path, survey->kernel_files.items, survey->kernel_files.count)
+        json_array_append_new(kernel_files, json_text(*path));
+    return must(
+        json_pack("{so so si}", "files", files, "rocblas_files", kernel_files, "survey_format", 1));
+}
+
+bool survey_from_json(const json_t *document, Survey *survey)
+{
+    size_t i = 0;
+    const json_t *object = NULL;
+    if (field_number(document, "survey_format") != 1)
+        return false;
+    json_array_foreach (json_object_get(document, "files"), i, object) {
+        SurveyFile *file = LIST_ADD(survey->files, survey->count);
+        *file = (SurveyFile){.path = must(strdup(field_string(object, "path"))),
+                             .runtime = field_int(object, "runtime_level"),
+                             .needs_rocblas = field_flag(object, "needs_rocblas")};
+        code_from_json(object, &file->code);
+    }
+    json_array_foreach (json_object_get(document, "rocblas_files"), i, object)
+        if (json_is_string(object))
+            *LIST_ADD(survey->kernel_files.items, survey->kernel_files.count) =
+                must(strdup(json_string_value(object)));
+    return true;
+}
