@@ -51,7 +51,14 @@ static Judgement unknown(const Image *image, Reason reason)
     return (Judgement){.verdict = VERDICT_UNKNOWN, .reason = reason, .image = image};
 }
 
-/* Judges one image. `rank` says how close it is to the GPU, and is 0 when it does not fit. */
+/* The driver takes a cubin before any PTX, and the nearest of its kind. */
+static int rank_of(CodeKind kind, SmTarget code)
+{
+    const int nearness = code.number * 2 + (code.variant != SM_PLAIN);
+    return kind == KIND_CUBIN ? (SM_NUMBER_MAX + 1) * 2 + nearness : nearness;
+}
+
+/* Judges one image. The driver takes the one of highest `rank`, which is 0 when it does not fit. */
 static Judgement judge_image(const Image *image, int gpu, const Driver *driver, int *rank)
 {
     *rank = 0;
@@ -69,8 +76,12 @@ static Judgement judge_image(const Image *image, int gpu, const Driver *driver, 
                         .image = image};
     if (image->kind == KIND_PTX) {
         const int level = cuda_level_for_ptx(image->version);
-        if (!level)
-            return unknown(image, REASON_PAST_TABLES);
+        if (!level) {
+            *rank = rank_of(image->kind, code);
+            result = unknown(image, REASON_PAST_TABLES);
+            result.level_needed = cuda_newest_level() + LEVEL(0, 1);
+            return result;
+        }
         require(&result, driver, level, REASON_PTX_VERSION);
     } else if (gpu == SM_ORIN && code.number != gpu) {
         require(&result, driver, LEVEL_ORIN_SHARES, REASON_NO_TARGET);
@@ -79,7 +90,7 @@ static Judgement judge_image(const Image *image, int gpu, const Driver *driver, 
     }
     if (image->compression == COMPRESSION_ZSTD)
         require(&result, driver, CUDA_LEVEL_ZSTD, REASON_COMPRESSION);
-    *rank = code.number * 4 + (image->kind == KIND_CUBIN ? 2 : 0) + (code.variant != SM_PLAIN);
+    *rank = rank_of(image->kind, code);
     return result;
 }
 
@@ -90,10 +101,8 @@ Judgement judge_nvidia_set(const CodeSet *set, const Gpu *gpu, const Driver *dri
         return unknown(NULL, REASON_PAST_TABLES);
 
     Judgement closest = {.verdict = VERDICT_INCOMPATIBLE, .reason = REASON_NO_TARGET};
-    Judgement cubin = {0};
     Judgement doubt = {0};
     int closest_rank = 0;
-    int cubin_rank = 0;
     bool any_runs = false;
     EACH (image, set->images, set->count) {
         int rank = 0;
@@ -105,17 +114,12 @@ Judgement judge_nvidia_set(const CodeSet *set, const Gpu *gpu, const Driver *dri
             closest = one;
             closest_rank = rank;
         }
-        if (one.verdict == VERDICT_NATIVE && rank > cubin_rank) {
-            cubin = one;
-            cubin_rank = rank;
-        }
     }
-    if (closest.verdict != VERDICT_INCOMPATIBLE) {
-        cubin.level_needed = closest.level_needed;
-        return cubin_rank ? cubin : closest;
-    }
+    if (closest.verdict != VERDICT_INCOMPATIBLE)
+        return closest;
     if (!any_runs)
         return doubt.verdict == VERDICT_UNKNOWN ? doubt : closest;
+    /* NVIDIA does not say whether the driver tries another image after a failure. */
     closest.verdict = VERDICT_UNKNOWN;
     closest.reason = REASON_DRIVER_CHOICE;
     return closest;

@@ -14,8 +14,8 @@ const SmArchitecture sm_architectures[] = {
     {88, "Ampere", LEVEL(13, 0), 0, true},      {89, "Ada", LEVEL(11, 8), 0, false},
     {90, "Hopper", LEVEL(11, 8), 0, false},     {100, "Blackwell", LEVEL(12, 8), 0, false},
     {101, "Blackwell", LEVEL(12, 8), 0, true},  {103, "Blackwell", LEVEL(12, 9), 0, false},
-    {110, "Blackwell", LEVEL(13, 0), 0, true},  {120, "Blackwell", LEVEL(12, 8), 0, false},
-    {121, "Blackwell", LEVEL(12, 9), 0, false},
+    {107, "Rubin", LEVEL(13, 4), 0, false},     {110, "Blackwell", LEVEL(13, 0), 0, true},
+    {120, "Blackwell", LEVEL(12, 8), 0, false}, {121, "Blackwell", LEVEL(12, 9), 0, false},
 };
 const size_t sm_architecture_count = COUNT(sm_architectures);
 
@@ -34,7 +34,8 @@ const CudaRelease cuda_releases[] = {
     {LEVEL(12, 7), LEVEL(8, 6), 565}, {LEVEL(12, 8), LEVEL(8, 7), 570},
     {LEVEL(12, 9), LEVEL(8, 8), 575}, {LEVEL(13, 0), LEVEL(9, 0), 580},
     {LEVEL(13, 1), LEVEL(9, 1), 590}, {LEVEL(13, 2), LEVEL(9, 2), 595},
-    {LEVEL(13, 3), LEVEL(9, 3), 610},
+    {LEVEL(13, 3), LEVEL(9, 3), 610}, {LEVEL(13, 4), LEVEL(9, 4), 615},
+    {LEVEL(13, 5), LEVEL(9, 5), 620},
 };
 const size_t cuda_release_count = COUNT(cuda_releases);
 

@@ -51,5 +51,5 @@ int cuda_level_for_runtime(int runtime);
 int cuda_branch_for_level(int level);
 /* The level of driver "535" or "535.288.01", or 0 outside the table. */
 int cuda_level_for_driver(const char *version);
-/* Adds "driver 550", or "a driver for CUDA 13.5" past the table. */
+/* Adds "driver 550", or "a driver for CUDA 13.9" past the table. */
 void cuda_describe_driver(int level, Text *into);

@@ -8,7 +8,10 @@
 #define GFX10_1 "gfx10-1-generic"
 #define GFX10_3 "gfx10-3-generic"
 #define GFX11 "gfx11-generic"
+#define GFX11_7 "gfx11-7-generic"
 #define GFX12 "gfx12-generic"
+#define GFX12_5 "gfx12-5-generic"
+#define GFX13 "gfx13-generic"
 
 /* clang-format off */
 const GfxProcessor gfx_processors[] = {
@@ -45,14 +48,24 @@ const GfxProcessor gfx_processors[] = {
     {"gfx1151", GFX11,   NULL,      0x4a, true,      false, false},
     {"gfx1152", GFX11,   NULL,      0x55, true,      false, false},
     {"gfx1153", GFX11,   NULL,      0x58, true,      false, false},
+    {"gfx1154", GFX11,   NULL,      0x57, true,      false, false},
+    {"gfx1170", GFX11_7, NULL,      0x5d, true,      false, false},
+    {"gfx1171", GFX11_7, NULL,      0x5e, true,      false, false},
+    {"gfx1172", GFX11_7, NULL,      0x5c, true,      false, false},
     {"gfx1200", GFX12,   NULL,      0x48, false,     false, false},
     {"gfx1201", GFX12,   NULL,      0x4e, false,     false, false},
+    {"gfx1250", GFX12_5, NULL,      0x49, false,     false, false},
+    {"gfx1251", GFX12_5, NULL,      0x5a, false,     false, false},
+    {"gfx1310", GFX13,   NULL,      0x50, false,     false, false},
     {GFX9,      NULL,    NULL,      0x51, false,     true,  false},
     {GFX9_4,    NULL,    NULL,      0x5f, false,     true,  true},
     {GFX10_1,   NULL,    NULL,      0x52, false,     true,  false},
     {GFX10_3,   NULL,    NULL,      0x53, false,     false, false},
     {GFX11,     NULL,    NULL,      0x54, false,     false, false},
+    {GFX11_7,   NULL,    NULL,      0x62, false,     false, false},
     {GFX12,     NULL,    NULL,      0x59, false,     false, false},
+    {GFX12_5,   NULL,    NULL,      0x5b, false,     false, false},
+    {GFX13,     NULL,    NULL,      0x63, false,     false, false},
 };
 /* clang-format on */
 const size_t gfx_processor_count = COUNT(gfx_processors);

@@ -4,11 +4,12 @@
 #include "core/machine.h"
 
 typedef struct {
-    const char *name;
+    char name[16];
     const char *generic; /* the generic target that covers it, or NULL */
     const char *twin;    /* a commonly built target with the same instruction set, or NULL */
     int code;            /* in an ELF header's flags */
-    bool integrated, xnack, sramecc;
+    bool integrated;
+    bool xnack, sramecc; /* it can have these on or off */
 } GfxProcessor;
 
 /* The generic targets are rows too, after the real processors. */

@@ -48,10 +48,18 @@ static bool runs_on(const Candidate *code, long sm)
     return code->sm / 10 == sm / 10 && !jetson;
 }
 
+static bool beats(const Candidate *code, const Candidate *other)
+{
+    if (code->ptx != other->ptx)
+        return other->ptx;
+    if (code->sm != other->sm)
+        return code->sm > other->sm;
+    return (code->exact || code->family) && !other->exact && !other->family;
+}
+
 static void offer(Choice *choice, Candidate code)
 {
-    if (runs_on(&code, choice->sm) && (!choice->found || code.sm > choice->best.sm ||
-                                       (code.sm == choice->best.sm && !code.ptx))) {
+    if (runs_on(&code, choice->sm) && (!choice->found || beats(&code, &choice->best))) {
         choice->best = code;
         choice->found = true;
     }

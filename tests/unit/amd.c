@@ -1,6 +1,7 @@
 /* AMD's formats and rules, on real code from clang 18 to 22. */
 #include "core/file.h"
 #include "core/hip/rocblas.h"
+#include "core/hip/tables.h"
 #include "core/hip/topology.h"
 #include "core/scan.h"
 #include "tests/unit/unit.h"
@@ -60,6 +61,37 @@ TEST(bundles_follow_each_other_at_page_boundaries)
     }
 }
 
+TEST(a_generic_target_covers_its_own_family_alone)
+{
+    static const struct {
+        const char *generic, *member, *stranger;
+    } families[] = {
+        {"gfx11-7-generic", "gfx1172", "gfx1154"},
+        {"gfx12-generic", "gfx1201", "gfx1250"},
+        {"gfx12-5-generic", "gfx1251", "gfx1200"},
+        {"gfx13-generic", "gfx1310", "gfx1250"},
+    };
+    EACH (family, families, COUNT(families)) {
+        Code code = {0};
+        Container container = {.api = API_HIP, .count = 1, .images = {{.kind = KIND_AMDGPU}}};
+        STRING_SET(container.images[0].target, family->generic);
+        code_add(&code, &container, 1);
+        const Gpu member = gpu_of(family->member);
+        const Gpu stranger = gpu_of(family->stranger);
+        CHECK(judge(&code, &member, &(Driver){0}).verdict == VERDICT_NATIVE);
+        CHECK(judge(&code, &stranger, &(Driver){0}).verdict == VERDICT_INCOMPATIBLE);
+        code_free(&code);
+    }
+}
+
+TEST(every_processor_has_a_whole_name_and_a_code_of_its_own)
+{
+    EACH (processor, gfx_processors, gfx_processor_count) {
+        CHECK(memchr(processor->name, '\0', sizeof processor->name));
+        CHECK(gfx_processor_by_code(processor->code) == processor);
+    }
+}
+
 TEST(hip_verdicts)
 {
     static const struct {
@@ -78,6 +110,8 @@ TEST(hip_verdicts)
         {"generic_gfx10-3_gfx11.hipfb", "gfx1036", "6.3", VERDICT_INCOMPATIBLE,
          REASON_RUNTIME_VERSION},
         {"generic_gfx10-3_gfx11.hipfb", "gfx1201", "6.4", VERDICT_INCOMPATIBLE, REASON_NO_TARGET},
+        {"generic_gfx10-3_gfx11.hipfb", "gfx1154", "7.2", VERDICT_NATIVE, REASON_NONE},
+        {"generic_gfx10-3_gfx11.hipfb", "gfx1170", "7.2", VERDICT_INCOMPATIBLE, REASON_NO_TARGET},
         {"gfx1100_amdgcnspirv.hipfb", "gfx1100", "6.4", VERDICT_NATIVE, REASON_NONE},
         {"gfx1100_amdgcnspirv.hipfb", "gfx1201", "6.4", VERDICT_JIT, REASON_NONE},
         {"gfx1030_gfx1100.ccob2-zlib.hipfb", "gfx1030", "6.1", VERDICT_INCOMPATIBLE,

@@ -86,6 +86,8 @@ TEST(cuda_verdicts)
         {"12.9-sm120a+ptx80-zstd.fatbin", "sm_121", "575", VERDICT_JIT, REASON_NONE},
         {"12.9-sm120a+ptx80-zstd.fatbin", "sm_120", "570", VERDICT_NATIVE, REASON_NONE},
         {"12.9-sm120a+ptx80-zstd.fatbin", "sm_80", "570", VERDICT_INCOMPATIBLE, REASON_PTX_VERSION},
+        {"12.9-sm100f+ptx100f-zstd.fatbin", "sm_107", "615", VERDICT_NATIVE, REASON_NONE},
+        {"12.8-sm100a+sm120-none.fatbin", "sm_107", "615", VERDICT_INCOMPATIBLE, REASON_NO_TARGET},
         {"12.9-sm101-lz4.fatbin", "sm_110", "580", VERDICT_UNKNOWN, REASON_PAST_TABLES},
         {"13.0-lto80-zstd.fatbin", "sm_61", "580", VERDICT_UNKNOWN, REASON_UNREAD_CODE},
         {"13.3-ptx75-zstd-obfuscated.fatbin", "sm_86", "595", VERDICT_INCOMPATIBLE,
@@ -122,14 +124,71 @@ static void add(Code *code, uint32_t times, Image first, Image second)
 #define PTX(name, isa) ((Image){.kind = KIND_PTX, .target = name, .version = (isa)})
 #define NOTHING ((Image){0})
 
-TEST(too_new_ptx_beside_an_older_cubin_is_uncertain)
+TEST(a_cubin_that_fits_beats_nearer_ptx_of_any_version)
 {
-    Code code = {0};
-    add(&code, 1, CUBIN("sm_80"), PTX("sm_86", LEVEL(8, 8)));
-    CHECK(judge_on(&code, "sm_86", LEVEL(12, 2)).reason == REASON_DRIVER_CHOICE);
-    CHECK(judge_on(&code, "sm_86", LEVEL(12, 2)).verdict == VERDICT_UNKNOWN);
-    CHECK(judge_on(&code, "sm_86", LEVEL(12, 9)).verdict == VERDICT_NATIVE);
-    code_free(&code);
+    static const int versions[] = {LEVEL(7, 1), LEVEL(8, 8), LEVEL(11, 0)};
+    EACH (version, versions, COUNT(versions)) {
+        Code code = {0};
+        add(&code, 1, PTX("sm_86", *version), CUBIN("sm_80"));
+        const Judgement got = judge_on(&code, "sm_86", LEVEL(12, 2));
+        CHECK(got.verdict == VERDICT_NATIVE && got.level_needed == 0);
+        code_free(&code);
+    }
+}
+
+TEST(the_simulated_driver_takes_a_cubin_before_nearer_ptx)
+{
+    enum { HEADER = 16, ARCHITECTURE = 0x1C };
+    Text fatbin = fixture_read("cuda/cuda12.8-sm86+ptx86-balance.fatbin");
+    uint64_t payload = 0;
+    for (char *entry = fatbin.data + HEADER; entry < fatbin.data + fatbin.length;
+         entry += (uint8_t)entry[4] + payload) {
+        memcpy(&payload, entry + 8, sizeof payload);
+        if (entry[0] == 1)
+            entry[ARCHITECTURE] = 89;
+    }
+    ((Description *)description_get())->driver.level = LEVEL(12, 4);
+    CHECK(sim_accept_image(fatbin.data, &(SimGpu){.gpu.target = "sm_89"}) == CU_OK);
+    CHECK(sim_accept_image(fatbin.data, &(SimGpu){.gpu.target = "sm_90"}) ==
+          CU_UNSUPPORTED_PTX_VERSION);
+    text_free(&fatbin);
+}
+
+TEST(a_refused_first_choice_beside_code_that_runs_is_uncertain)
+{
+    Code ptx = {0};
+    Code packed = {0};
+    add(&ptx, 1, PTX("sm_75", LEVEL(7, 0)), PTX("sm_86", LEVEL(8, 8)));
+    add(&packed, 1, (Image){.kind = KIND_CUBIN, .target = "sm_80", .compression = COMPRESSION_ZSTD},
+        PTX("sm_86", LEVEL(7, 1)));
+    CHECK(judge_on(&ptx, "sm_86", LEVEL(12, 2)).reason == REASON_DRIVER_CHOICE);
+    CHECK(judge_on(&ptx, "sm_86", LEVEL(12, 2)).verdict == VERDICT_UNKNOWN);
+    CHECK(judge_on(&ptx, "sm_86", LEVEL(12, 9)).verdict == VERDICT_JIT);
+    CHECK(judge_on(&packed, "sm_86", LEVEL(12, 2)).reason == REASON_DRIVER_CHOICE);
+    CHECK(judge_on(&packed, "sm_86", LEVEL(12, 4)).verdict == VERDICT_NATIVE);
+    code_free(&ptx);
+    code_free(&packed);
+}
+
+TEST(ptx_past_the_table_needs_a_driver_past_the_table)
+{
+    static const int versions[] = {LEVEL(9, 9), LEVEL(10, 0), LEVEL(11, 0)};
+    EACH (version, versions, COUNT(versions)) {
+        Code code = {0};
+        add(&code, 1, PTX("sm_75", LEVEL(7, 0)), PTX("sm_80", *version));
+        CHECK(judge_on(&code, "sm_86", 0).level_needed > cuda_newest_level());
+        CHECK(judge_on(&code, "sm_86", LEVEL(13, 0)).level_needed > cuda_newest_level());
+        code_free(&code);
+    }
+}
+
+TEST(cuda_13_4_and_13_5)
+{
+    CHECK(cuda_level_for_driver("615.20") == LEVEL(13, 4));
+    CHECK(cuda_branch_for_level(cuda_level_for_ptx(LEVEL(9, 5))) == 620);
+    const Gpu rubin = gpu_of("sm_107");
+    CHECK(driver_lacks_gpu(&(Driver){.level = LEVEL(13, 3)}, &rubin));
+    CHECK(!driver_lacks_gpu(&(Driver){.level = LEVEL(13, 4)}, &rubin));
 }
 
 TEST(values_past_the_tables_are_unknown)
