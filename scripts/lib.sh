@@ -6,9 +6,9 @@ BUILD_PACKAGES=(gcc make libc6-dev libjansson-dev libzstd-dev liblz4-dev zlib1g-
     libpcre2-dev)
 TEST_PACKAGES=(bats jq python3 g++ procps zstd xz-utils zip libunwind8 libxml2-utils gdb util-linux
     valgrind)
-REAL_PACKAGES=(libamdhip64-5 chromium python3-jsonschema default-jdk-headless golang-go
+REAL_PACKAGES=(libamdhip64-5 libamdhip64-dev chromium python3-jsonschema default-jdk-headless golang-go
     libjemalloc2 clang libclang-rt-dev musl-tools gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
-    dpkg-dev man-db git strace)
+    dpkg-dev man-db git strace patchelf debian-archive-keyring)
 LINT_PACKAGES=(clang-format clang-tidy shellcheck)
 
 # Outside the checkout, since it grows to several gigabytes.
@@ -48,6 +48,18 @@ need_stack() {
     echo "$*" >"$prefix/.spec"
 }
 
+# need_debian_stack NAME PACKAGE...: unpacks packages of Debian's sid and experimental, and all that
+# they depend on, into $STACKS/NAME, once.
+need_debian_stack() {
+    local prefix=$STACKS/$1
+    shift
+    [[ $(cat "$prefix/.spec" 2>/dev/null) != "$*" ]] || return 0
+    echo "Unpacking from Debian's sid and experimental into $prefix: $*" >&2
+    rm -rf "$prefix"
+    "${BASH_SOURCE[0]%/*}/unpack-debian" "$prefix" "$@" || return
+    echo "$*" >"$prefix/.spec"
+}
+
 need_sysroots() {
     need_stack sysroot-x86_64 --no-deps sysroot_linux-64=2.17 kernel-headers_linux-64=3.10
     need_stack sysroot-aarch64 --no-deps sysroot_linux-aarch64=2.17 kernel-headers_linux-aarch64=4.18
@@ -71,6 +83,7 @@ need_stacks() {
         need_stack "cudart$version" --no-deps cuda-cudart{,-static,-dev}_linux-64="$version"
     done
     need_stack hip6.3 hip-runtime-amd=6.3.3
+    need_debian_stack rocm7 libamdhip64-7 librocblas5 llama.cpp-tools libggml0-backend-hip
     need_stack tools --no-deps cuda-nvrtc=13.0 cuda-driver-dev_linux-64=13.0
     need_programs
     need_sysroots
