@@ -57,6 +57,7 @@ static int dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    json_object_seed(0); /* or else the first object, which may be the engine's, opens a file */
     const int status = dispatch(argc, argv);
     if (fflush(stdout) != 0 || ferror(stdout))
         return (int)complain("cannot write the output: %s", strerror(errno));

@@ -1,5 +1,6 @@
 #include "analyzer/base/gpu_names.h"
 
+#include "analyzer/base/support.h"
 #include "core/cuda/tables.h"
 #include "core/hip/tables.h"
 
@@ -83,7 +84,7 @@ typedef struct {
 } Product;
 
 typedef struct {
-    Product items[400];
+    Product *items;
     size_t count;
 } Catalogue;
 
@@ -94,8 +95,6 @@ static bool is_listed(const char *list, const char *word)
     return strstr(list, padded) != NULL;
 }
 
-/* "NVIDIA GeForce RTX3090Ti" gives " rtx 3090 ti ": lower case, without brands, each word between
- * spaces. Quadro stays, since it tells the RTX 5000 of 2018 from the later ones. */
 /* A bit for each character, which rules out most names faster than a search. */
 static uint64_t characters_of(const char *key)
 {
@@ -105,6 +104,8 @@ static uint64_t characters_of(const char *key)
     return bits;
 }
 
+/* "NVIDIA GeForce RTX3090Ti" gives " rtx 3090 ti ": lower case, without brands, each word between
+ * spaces. Quadro stays, since it tells the RTX 5000 of 2018 from the later ones. */
 static void make_key(const char *name, char key[static KEY_SIZE])
 {
     static const char brands[] = " nvidia geforce tesla amd ati radeon instinct tm r gpu graphics ";
@@ -135,11 +136,11 @@ static void make_key(const char *name, char key[static KEY_SIZE])
 static const Catalogue *catalogue(void)
 {
     static Catalogue all;
-    const bool filled = all.count;
-    EACH (row, products, filled ? 0 : COUNT(products))
-        for (const char *at = row->names; *at && all.count < COUNT(all.items);
-             at += strcspn(at, ","), at += *at == ',') {
-            Product *product = &all.items[all.count++];
+    if (all.count)
+        return &all;
+    EACH (row, products, COUNT(products))
+        for (const char *at = row->names; *at; at += strcspn(at, ","), at += *at == ',') {
+            Product *product = LIST_ADD(all.items, all.count);
             product->target = row->target;
             string_copy(product->name, smaller(sizeof product->name, strcspn(at, ",") + 1), at);
             make_key(product->name, product->key);
@@ -191,8 +192,8 @@ static size_t distance(const char *a, const char *b)
 static void add_nearest(const char *key, Text *into)
 {
     size_t listed = 0;
-    for (size_t wanted = 0; wanted < KEY_SIZE; wanted++)
-        EACH (product, catalogue()->items, listed < NEAREST ? catalogue()->count : 0)
+    for (size_t wanted = 0; wanted < KEY_SIZE && listed < NEAREST; wanted++)
+        EACH (product, catalogue()->items, catalogue()->count)
             if (listed < NEAREST &&
                 (strstr(product->key, key) ? 0 : distance(key, product->key)) == wanted)
                 text_add(into, "%s%s (%s)", listed++ ? ", " : "", product->name, product->target);
@@ -236,8 +237,8 @@ bool gpu_from_words(const char *words, Gpu *gpu, Text *problem)
     make_key(words, key);
     const char *target = NULL;
     bool ambiguous = false;
-    EACH (product, catalogue()->items, strpbrk(key, "0123456789") ? catalogue()->count : 0)
-        if (strstr(product->key, key)) {
+    EACH (product, catalogue()->items, catalogue()->count)
+        if (strpbrk(key, "0123456789") && strstr(product->key, key)) {
             ambiguous |= target && target != product->target;
             target = product->target;
         }

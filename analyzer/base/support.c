@@ -53,6 +53,20 @@ void words_free(Words *words)
     *words = (Words){0};
 }
 
+void index_add(json_t **index, const char *key, size_t position)
+{
+    if (!*index)
+        *index = must(json_object());
+    json_object_set_new_nocheck(*index, key, must(json_integer((json_int_t)position)));
+}
+
+bool index_find(const json_t *index, const char *key, size_t *position)
+{
+    const json_t *found = json_object_get(index, key);
+    *position = (size_t)json_integer_value(found);
+    return found != NULL;
+}
+
 const char *field_string(const json_t *object, const char *key)
 {
     const char *value = json_string_value(json_object_get(object, key));
@@ -64,10 +78,17 @@ int64_t field_number(const json_t *object, const char *key)
     return json_integer_value(json_object_get(object, key));
 }
 
+int field_signed(const json_t *object, const char *key)
+{
+    enum { LARGEST = 999999999 };
+    const int64_t value = field_number(object, key);
+    return value < -LARGEST ? -LARGEST : value > LARGEST ? LARGEST : (int)value;
+}
+
 int field_int(const json_t *object, const char *key)
 {
-    const int64_t value = field_number(object, key);
-    return value < 0 ? 0 : (int)smaller((uint64_t)value, 999999999);
+    const int value = field_signed(object, key);
+    return value < 0 ? 0 : value;
 }
 
 bool field_flag(const json_t *object, const char *key)

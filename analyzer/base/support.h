@@ -25,11 +25,22 @@ typedef struct {
 void words_add(Words *words, const char *word);
 void words_free(Words *words);
 
+/* Initialises a pair of items and count. */
+/* clang-format off */
+#define ROWS(array) {array, COUNT(array)}
+/* clang-format on */
+
+/* Positions in a list, by a key of any bytes. It starts as NULL, and json_decref frees it. */
+void index_add(json_t **index, const char *key, size_t position);
+bool index_find(const json_t *index, const char *key, size_t *position);
+
 /* A missing field, or one of another type, reads as "", 0 or false. */
 const char *field_string(const json_t *object, const char *key);
 int64_t field_number(const json_t *object, const char *key);
 /* Clamped to 0 .. 999999999. */
 int field_int(const json_t *object, const char *key);
+/* The same, but a negative one keeps its sign. */
+int field_signed(const json_t *object, const char *key);
 bool field_flag(const json_t *object, const char *key);
 /* A JSON string for any bytes; those that are not UTF-8 become U+FFFD. */
 json_t *json_text(const char *string);

@@ -63,6 +63,19 @@ static bool read_build(const Words *paths, Survey *survey)
     return all_have_code;
 }
 
+static bool read_question(const Arguments *arguments, Question *question)
+{
+    Words gpus = argument_list(arguments, OPTION_GPU);
+    Words drivers = argument_list(arguments, OPTION_DRIVER);
+    Words fail_on = argument_list(arguments, OPTION_FAIL_ON);
+    const bool ok =
+        question_read(&gpus, &drivers, &fail_on, argument(arguments, OPTION_MACHINE), question);
+    words_free(&gpus);
+    words_free(&drivers);
+    words_free(&fail_on);
+    return ok;
+}
+
 static int check(const Arguments *arguments)
 {
     if (!arguments->operands.count)
@@ -72,14 +85,14 @@ static int check(const Arguments *arguments)
     Survey survey = {0};
     Survey old = {0};
     Status status = STATUS_BAD_INPUT;
-    if (question_read(arguments, &question) && (!old_path || read_baseline(old_path, &old))) {
+    if (read_question(arguments, &question) && (!old_path || read_baseline(old_path, &old))) {
         const bool complete = read_build(&arguments->operands, &survey) && !survey.failed;
         Gate gate = {.survey = &survey, .backends = backends_of(&survey, true)};
         Backends baseline = backends_of(&old, true);
         gate.lacks_code = !complete && !survey.failed;
         gate_run(&gate, &question, old_path ? &baseline : NULL);
         if (survey_has_code(&survey) || (survey.failed && survey.count))
-            gate_render(&gate, arguments->format, stdout);
+            arguments->format->gate(&gate, stdout);
         if (complete)
             status = findings_count(&gate.findings, SEVERITY_ERROR) ? STATUS_FINDING : STATUS_OK;
         backends_free(&baseline);
@@ -91,13 +104,17 @@ static int check(const Arguments *arguments)
     return (int)status;
 }
 
+static bool has_format(const Format *format)
+{
+    return format->gate != NULL;
+}
+
 const Command command_check = {
     .name = "check",
     .run = check,
     .options = BIT(OPTION_GPU) | BIT(OPTION_DRIVER) | BIT(OPTION_MACHINE) | BIT(OPTION_FAIL_ON) |
                BIT(OPTION_BASELINE),
-    .formats = BIT(FORMAT_TEXT) | BIT(FORMAT_JSON) | BIT(FORMAT_MARKDOWN) | BIT(FORMAT_HTML) |
-               BIT(FORMAT_JUNIT) | BIT(FORMAT_SARIF),
+    .has_format = has_format,
     .usage = "PATH... [OPTION...]",
     .summary = "say whether a build runs on given GPUs and drivers, without them",
     .details =

@@ -1,33 +1,33 @@
 #include "analyzer/commands/commands.h"
-#include "analyzer/render/page.h"
-#include "analyzer/render/render.h"
 #include "analyzer/sources/input/input.h"
 
 static int diagnose(const Arguments *arguments)
 {
     Diagnosis diagnosis = {0};
     Timeline timeline = {.next = diagnosis_sink(&diagnosis)};
-    const Format format = arguments->format;
-    const Sink sink = format == FORMAT_HTML || format == FORMAT_PERFETTO ? timeline_sink(&timeline)
-                                                                         : timeline.next;
+    const Format *format = arguments->format;
+    const Sink sink = format->timeline ? timeline_sink(&timeline) : timeline.next;
     const Status read = input_read(arguments->operands.items, arguments->operands.count, &sink);
     const bool has_result = read == STATUS_OK || diagnosis.saw_gpu_facts;
-    if (has_result && format == FORMAT_HTML)
-        page_diagnosis(&diagnosis, &timeline, stdout);
-    else if (has_result && format == FORMAT_PERFETTO)
-        timeline_print_perfetto(&timeline, stdout);
+    if (has_result && format->timeline)
+        format->timeline(&diagnosis, &timeline, stdout);
     else if (has_result)
-        render_diagnosis(&diagnosis, format, stdout);
+        format->diagnosis(&diagnosis, stdout);
     timeline_free(&timeline);
     const Status status = read != STATUS_OK ? read : diagnosis_status(&diagnosis);
     diagnosis_free(&diagnosis);
     return (int)status;
 }
 
+static bool has_format(const Format *format)
+{
+    return format->diagnosis || format->timeline;
+}
+
 const Command command_diagnose = {
     .name = "diagnose",
     .run = diagnose,
-    .formats = BIT(FORMAT_TEXT) | BIT(FORMAT_JSON) | BIT(FORMAT_HTML) | BIT(FORMAT_PERFETTO),
+    .has_format = has_format,
     .usage = "[INPUT...]",
     .summary = "name the cause of a GPU failure, from traces, reports or pasted logs",
     .details =

@@ -1,6 +1,6 @@
 #include "analyzer/sources/machine/doctor.h"
 #include "analyzer/commands/commands.h"
-#include "analyzer/render/render.h"
+#include "analyzer/engine/events/made.h"
 #include "analyzer/sources/machine/discover.h"
 
 #include <stdlib.h>
@@ -17,8 +17,7 @@ static Status examine(LiveMachine *live, const char *name, const Sink *sink)
         doctor_examine(live, &backends, &recorder);
     if (name && !backends.count && !survey.failed) {
         char *text = string_new("%s has no CUDA or ROCm code that gpuguard can find", name);
-        sink_send(sink, json_pack("{ss ss ss so}", "event", "sign", "cause", "cpu-fallback",
-                                  "confidence", "likely", "text", json_text(text)));
+        sink_send(sink, made_sign(CAUSE_CPU_FALLBACK, CONFIDENCE_LIKELY, false, text));
         free(text);
     }
     sink->run_end(sink->context);
@@ -40,17 +39,22 @@ static int doctor(const Arguments *arguments)
     if (!arguments->operands.count)
         examine(live, NULL, &sink);
     if (diagnosis.processes)
-        render_diagnosis(&diagnosis, arguments->format, stdout);
+        arguments->format->diagnosis(&diagnosis, stdout);
     const Status status = all_read ? diagnosis_status(&diagnosis) : STATUS_BAD_INPUT;
     diagnosis_free(&diagnosis);
     live_close(live);
     return (int)status;
 }
 
+static bool has_format(const Format *format)
+{
+    return format->diagnosis != NULL;
+}
+
 const Command command_doctor = {
     .name = "doctor",
     .run = doctor,
-    .formats = BIT(FORMAT_TEXT) | BIT(FORMAT_JSON),
+    .has_format = has_format,
     .usage = "[PATH...]",
     .summary = "examine this machine, and whether programs would run on it",
     .details =

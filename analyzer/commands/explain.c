@@ -1,6 +1,6 @@
 #include "analyzer/base/message.h"
 #include "analyzer/commands/commands.h"
-#include "analyzer/rules/rules.h"
+#include "analyzer/engine/findings/errors.h"
 #include "core/errors.h"
 
 #include <string.h>
@@ -30,22 +30,6 @@ static void explain_cause(const Cause *cause)
     print_wrapped("Fix: ", cause->fix);
 }
 
-static void print_manual(void)
-{
-    puts("# Findings\n\n"
-         "<!-- Made from analyzer/rules/causes.c by: gpuguard explain --format markdown -->\n\n"
-         "The ids are public and stable. A finding is `confirmed` when a driver, the host or a "
-         "message says so\n"
-         "outright, `likely` when gpuguard's tables or one plain sign point to it, and `possible` "
-         "when it is one\n"
-         "of several candidates. The severity below is the usual one: it drops to `info` when "
-         "another backend\n"
-         "of the program serves the GPU, or when the program recovered.");
-    EACH (cause, causes, cause_count)
-        printf("\n## %s\n\n**%s:** %s.\n\n%s\n\nFix: %s.\n", cause->id,
-               severity_names[cause->severity], cause->summary, cause->explanation, cause->fix);
-}
-
 static bool explain_error(const char *word)
 {
     const char *end = word;
@@ -60,13 +44,13 @@ static bool explain_error(const char *word)
         printf("%s%s error %d: %s%s%s\n  \"%s\"\n", known ? "\n" : "",
                error->api == API_HIP ? "HIP" : "CUDA", error->number, error->name,
                error->driver_name[0] ? ", " : "", error->driver_name, error->message);
-        const Suspects suspects = error_suspects(&(Process){0}, error->api, error->number);
-        EACH (id, suspects.causes, COUNT(suspects.causes))
-            if (*id)
-                printf("  see %s: %s\n", *id, cause_find(*id)->summary);
-        if (suspects.command)
-            printf("  to settle it: %s\n", suspects.command);
-        if (!suspects.causes[0])
+        const Suspects suspects =
+            error_suspects(&(Incident){&(Process){0}, error->api, error->number, PHASE_TEXT});
+        EACH (id, suspects.causes, suspects.count)
+            printf("  see %s: %s\n", causes[*id]->id, causes[*id]->summary);
+        if (suspects.claim.command)
+            printf("  to settle it: %s\n", suspects.claim.command);
+        if (!suspects.count)
             puts("  By itself it names no start-up problem. To find one: gpuguard run -- COMMAND");
         known = true;
     }
@@ -75,19 +59,17 @@ static bool explain_error(const char *word)
 
 static int explain(const Arguments *arguments)
 {
+    if (!arguments->operands.count || arguments->format != &format_text) {
+        arguments->format->causes(stdout);
+        return STATUS_OK;
+    }
     Status status = STATUS_OK;
-    if (arguments->format == FORMAT_MARKDOWN)
-        print_manual();
-    EACH (cause, causes,
-          arguments->format == FORMAT_TEXT && !arguments->operands.count ? cause_count : 0)
-        printf("%-35s %s\n", cause->id, cause->summary);
-    EACH (word, arguments->operands.items,
-          arguments->format == FORMAT_TEXT ? arguments->operands.count : 0) {
-        const Cause *cause = cause_find(*word);
+    EACH (word, arguments->operands.items, arguments->operands.count) {
+        const CauseId cause = cause_find(*word);
         if (word != arguments->operands.items)
             putchar('\n');
-        if (cause)
-            explain_cause(cause);
+        if (cause != CAUSE_COUNT)
+            explain_cause(causes[cause]);
         else if (!explain_error(*word))
             status = complain("\"%s\" is no finding, and no CUDA or HIP error that gpuguard knows; "
                               "\"gpuguard explain\" lists the findings",
@@ -96,10 +78,15 @@ static int explain(const Arguments *arguments)
     return (int)status;
 }
 
+static bool has_format(const Format *format)
+{
+    return format->causes != NULL;
+}
+
 const Command command_explain = {
     .name = "explain",
     .run = explain,
-    .formats = BIT(FORMAT_TEXT) | BIT(FORMAT_MARKDOWN),
+    .has_format = has_format,
     .usage = "[ID|CODE...]",
     .summary = "say what a finding or a CUDA or HIP error means",
     .details =

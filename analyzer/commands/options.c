@@ -6,9 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const format_names[FORMAT_COUNT] = {"text",  "json",  "markdown", "html",
-                                                       "junit", "sarif", "perfetto"};
-
 static const struct {
     const char *name, *value, *help;
     char letter;
@@ -36,20 +33,21 @@ enum { OPERAND = 1, LONG_BASE = 256 };
 
 static void add_formats(const Command *command, Text *into)
 {
-    for (Format format = 0; format < FORMAT_COUNT; format++)
-        if (command->formats & BIT(format)) {
+    EACH (format, formats, format_count)
+        if (command->has_format(*format)) {
             text_separate(into, ", ");
-            text_add(into, "%s", format_names[format]);
+            text_add(into, "%s", (*format)->name);
         }
 }
 
 static bool choose_format(const Command *command, Arguments *arguments)
 {
     const char *name = argument(arguments, OPTION_FORMAT);
-    arguments->format = (Format)(name ? string_index(name, format_names, FORMAT_COUNT, FORMAT_COUNT)
-                                      : __builtin_ctz(command->formats | BIT(FORMAT_COUNT)));
-    if (!name || command->formats & BIT(arguments->format))
-        return true;
+    EACH (format, formats, format_count)
+        if (command->has_format(*format) && (!name || string_equal(name, (*format)->name))) {
+            arguments->format = *format;
+            return true;
+        }
     Text known = {0};
     add_formats(command, &known);
     complain("%s has no format \"%s\"; it has %s", command->name, name, text_string(&known));
@@ -59,7 +57,7 @@ static bool choose_format(const Command *command, Arguments *arguments)
 
 static unsigned options_of(const Command *command)
 {
-    return command->options | BIT(OPTION_HELP) | (command->formats ? BIT(OPTION_FORMAT) : 0);
+    return command->options | BIT(OPTION_HELP) | BIT(OPTION_FORMAT);
 }
 
 static Option option_of(int code)
@@ -145,16 +143,16 @@ void command_help(const Command *command, FILE *out)
         if (!(options_of(command) & BIT(option)))
             continue;
         Text form = {0};
-        Text formats = {0};
+        Text known = {0};
         if (options[option].letter)
             text_add(&form, "-%c, ", options[option].letter);
         text_add(&form, "--%s %s", options[option].name,
                  options[option].value ? options[option].value : "");
-        add_formats(command, &formats);
+        add_formats(command, &known);
         fprintf(out, "  %-20s %s\n", text_string(&form),
-                options[option].help ? options[option].help : text_string(&formats));
+                options[option].help ? options[option].help : text_string(&known));
         text_free(&form);
-        text_free(&formats);
+        text_free(&known);
     }
     fprintf(out, "\nExamples:\n%s", command->examples);
 }

@@ -1,18 +1,7 @@
 /* The command line. Every option is in one table, and each command names those that it takes. */
 #pragma once
 
-#include "analyzer/base/support.h"
-
-typedef enum {
-    FORMAT_TEXT,
-    FORMAT_JSON,
-    FORMAT_MARKDOWN,
-    FORMAT_HTML,
-    FORMAT_JUNIT,
-    FORMAT_SARIF,
-    FORMAT_PERFETTO,
-    FORMAT_COUNT
-} Format;
+#include "analyzer/render/format.h"
 
 typedef enum {
     OPTION_GPU,
@@ -34,7 +23,7 @@ typedef enum {
 
 typedef struct {
     Words values[OPTION_COUNT]; /* one for each time that the option was given */
-    Format format;
+    const Format *format;
     Words operands;
     char **program; /* the command to run, ended by NULL; or NULL */
 } Arguments;
@@ -48,7 +37,8 @@ typedef enum {
 typedef struct {
     const char *name;
     int (*run)(const Arguments *arguments);
-    unsigned options, formats; /* the first format is the default */
+    unsigned options;
+    bool (*has_format)(const Format *format);
     ProgramPlace program;
     const char *usage, *summary, *details, *examples;
 } Command;

@@ -1,7 +1,6 @@
 #include "analyzer/base/message.h"
 #include "analyzer/commands/commands.h"
 #include "analyzer/launch/launch.h"
-#include "analyzer/render/render.h"
 #include "analyzer/replay/stage.h"
 #include "analyzer/sources/input/input.h"
 #include "core/file.h"
@@ -53,7 +52,7 @@ static bool install_simulator(bool nvidia)
     return ok;
 }
 
-static bool set_stage(const Scene *scene, bool guards, char *root)
+static bool set_stage(const Scene *scene, bool hides, char *root)
 {
     Text text = {0};
     Text problem = {0};
@@ -70,7 +69,7 @@ static bool set_stage(const Scene *scene, bool guards, char *root)
         stage_variables(scene);
         setenv("GPUGUARD_SIM", text_string(&text), 1);
         setenv("GPUGUARD_SIM_ROOT", root, 1);
-        setenv("GPUGUARD_MODE", guards ? "guard" : "observe", 1);
+        setenv("GPUGUARD_MODE", hides ? "guard" : "observe", 1);
     }
     free(machine);
     text_free(&text);
@@ -78,34 +77,20 @@ static bool set_stage(const Scene *scene, bool guards, char *root)
     return ok;
 }
 
-static void conclude(const Launch *launch, const Scene *scene, Format format)
+static void conclude(const Launch *launch, const Scene *scene, const Format *format)
 {
     Diagnosis diagnosis = {0};
     const Sink sink = diagnosis_sink(&diagnosis);
     if (file_exists(launch->folder))
         input_read(&launch->folder, 1, &sink);
     const Findings *recorded = &scene->diagnosis.findings;
-    const char *cause =
-        findings_count(recorded, SEVERITY_ERROR) ? recorded->items->cause->id : NULL;
-    bool returned = false;
+    Replay result = {.diagnosis = &diagnosis};
+    if (findings_count(recorded, SEVERITY_ERROR))
+        result.recorded = causes[recorded->items->cause];
     EACH (finding, diagnosis.findings.items, diagnosis.findings.count)
-        returned |= finding->severity == SEVERITY_ERROR && string_equal(finding->cause->id, cause);
-
-    if (format == FORMAT_JSON) {
-        json_t *document = diagnosis_json(&diagnosis);
-        json_object_set_new(document, "recorded_cause", cause ? json_string(cause) : json_null());
-        json_object_set_new(document, "came_back", json_boolean(returned));
-        json_print(document, stderr);
-        json_decref(document);
-    } else {
-        if (diagnosis.processes)
-            render_diagnosis_text(&diagnosis, stderr);
-        else
-            complain("no process of this run reached the simulated driver");
-        if (cause)
-            complain("the recorded cause, %s, %s on the simulated machine", cause,
-                     returned ? "came back" : "did not come back");
-    }
+        result.came_back |=
+            finding->severity == SEVERITY_ERROR && causes[finding->cause] == result.recorded;
+    format->replay(&result, stderr);
     diagnosis_free(&diagnosis);
 }
 
@@ -117,6 +102,16 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
     return remove(path);
 }
 
+static bool override_scene(Scene *scene, const Arguments *arguments)
+{
+    Words gpus = argument_list(arguments, OPTION_GPU);
+    Words drivers = argument_list(arguments, OPTION_DRIVER);
+    const bool ok = stage_override(scene, &gpus, &drivers);
+    words_free(&gpus);
+    words_free(&drivers);
+    return ok;
+}
+
 static int replay(const Arguments *arguments)
 {
     if (!arguments->program || arguments->operands.count > 1)
@@ -126,7 +121,7 @@ static int replay(const Arguments *arguments)
     char *root = string_new("%s/gpuguard-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
     const bool staged = (!arguments->operands.count ||
                          scene_read(arguments->operands.items[0], &scene) == STATUS_OK) &&
-                        stage_override(&scene, arguments) &&
+                        override_scene(&scene, arguments) &&
                         set_stage(&scene, argument(arguments, OPTION_GUARD), root);
     Launch launch = staged ? launch_prepare() : (Launch){0};
     const bool ran = staged && launch_run(arguments->program, &launch);
@@ -140,11 +135,16 @@ static int replay(const Arguments *arguments)
     return ran ? status : STATUS_BAD_INPUT;
 }
 
+static bool has_format(const Format *format)
+{
+    return format->replay != NULL;
+}
+
 const Command command_replay = {
     .name = "replay",
     .run = replay,
     .options = BIT(OPTION_GPU) | BIT(OPTION_DRIVER) | BIT(OPTION_GUARD),
-    .formats = BIT(FORMAT_TEXT) | BIT(FORMAT_JSON),
+    .has_format = has_format,
     .program = PROGRAM_AFTER_DASHES,
     .usage = "[REPORT] [OPTION...] -- COMMAND...",
     .summary = "run a program on a simulation of someone else's machine",

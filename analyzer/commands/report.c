@@ -2,6 +2,7 @@
 #include "analyzer/base/message.h"
 #include "analyzer/commands/commands.h"
 #include "analyzer/sources/input/input.h"
+#include "analyzer/sources/input/report.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -13,7 +14,9 @@ static bool is_an_input(const char *output, const Words *inputs)
 {
     struct stat target;
     struct stat source;
-    EACH (input, inputs->items, stat(output, &target) == 0 ? inputs->count : 0)
+    if (stat(output, &target) != 0)
+        return false;
+    EACH (input, inputs->items, inputs->count)
         if (stat(*input, &source) == 0 && source.st_dev == target.st_dev &&
             source.st_ino == target.st_ino)
             return true;
@@ -47,8 +50,7 @@ static Status write_report(const json_t *document, const Arguments *arguments)
     size_t size = 0;
     FILE *memory = must(open_memstream(&content, &size));
     const char *problem = report_send(document, &sink, &(size_t){0});
-    (arguments->format == FORMAT_MARKDOWN ? report_print_markdown
-                                          : report_print)(document, &diagnosis, memory);
+    arguments->format->report(document, &diagnosis, memory);
     fclose(memory);
 
     Status status = STATUS_OK;
@@ -85,11 +87,16 @@ static int report(const Arguments *arguments)
     return (int)status;
 }
 
+static bool has_format(const Format *format)
+{
+    return format->report != NULL;
+}
+
 const Command command_report = {
     .name = "report",
     .run = report,
     .options = BIT(OPTION_OUTPUT) | BIT(OPTION_NO_REDACT),
-    .formats = BIT(FORMAT_JSON) | BIT(FORMAT_MARKDOWN),
+    .has_format = has_format,
     .usage = "[-o FILE] [INPUT]",
     .summary = "write one redacted file to attach to a bug report",
     .details =

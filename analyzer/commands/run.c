@@ -1,7 +1,6 @@
 #include "analyzer/base/message.h"
 #include "analyzer/commands/commands.h"
 #include "analyzer/launch/launch.h"
-#include "analyzer/render/render.h"
 #include "analyzer/sources/input/input.h"
 #include "analyzer/sources/machine/discover.h"
 #include "analyzer/sources/machine/doctor.h"
@@ -86,7 +85,7 @@ static int run(const Arguments *arguments)
     const bool reached = has_own_trace(&launch);
     const bool watched = launch.started && settings_mode() != MODE_OFF;
     if (watched && !reached) {
-        if (arguments->format == FORMAT_TEXT)
+        if (arguments->format->takes_remarks)
             complain("no process of this run reached a GPU driver");
         explain_silence(&launch, arguments->program[0]);
     }
@@ -95,24 +94,29 @@ static int run(const Arguments *arguments)
     const Sink sink = diagnosis_sink(&diagnosis);
     if (file_exists(launch.folder))
         input_read(&launch.folder, 1, &sink);
-    if (watched && (diagnosis.processes || arguments->format != FORMAT_TEXT))
-        render_diagnosis(&diagnosis, arguments->format, stderr);
+    if (watched && (diagnosis.processes || !arguments->format->takes_remarks))
+        arguments->format->diagnosis(&diagnosis, stderr);
     const bool faulty =
         diagnosis_status(&diagnosis) != STATUS_OK || !reached || !diagnosis.used_gpu;
     diagnosis_free(&diagnosis);
     const int status = launch_finish(&launch);
     if (status || !faulty || !argument(arguments, OPTION_STRICT))
         return status;
-    if (arguments->format == FORMAT_TEXT)
+    if (arguments->format->takes_remarks)
         complain("--strict: the run has an error finding, or used no GPU");
     return STATUS_FINDING;
+}
+
+static bool has_format(const Format *format)
+{
+    return format->diagnosis != NULL;
 }
 
 const Command command_run = {
     .name = "run",
     .run = run,
     .options = BIT(OPTION_CODE) | BIT(OPTION_STRICT),
-    .formats = BIT(FORMAT_TEXT) | BIT(FORMAT_JSON),
+    .has_format = has_format,
     .program = PROGRAM_FIRST_OPERAND,
     .usage = "[OPTION...] [--] COMMAND...",
     .summary = "run a program under the shim, and diagnose it at the end",

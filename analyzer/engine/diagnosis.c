@@ -1,30 +1,17 @@
 #include "analyzer/engine/diagnosis.h"
 
-#include "analyzer/rules/rules.h"
+#include "analyzer/engine/dialects/dialects.h"
+#include "analyzer/engine/findings/inquire.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { ROW_MAX = 16384, OUTCOME_MAX = 8, SERVICE_MAX = 1024 };
-
-char *gpu_identity(const Process *process, const Gpu *gpu)
-{
-    const bool named = gpu->uuid[0] || gpu->pci[0];
-    return string_new("%s|%s|%s|%s|%d", process->host ? process->host : "", gpu->uuid, gpu->pci,
-                      named ? "" : gpu->target, named ? 0 : gpu->index);
-}
-
 static GpuRow *row_for(Diagnosis *diagnosis, const char *identity, const Gpu *gpu)
 {
-    if (!diagnosis->row_index)
-        diagnosis->row_index = must(json_object());
-    const json_t *position = json_object_get(diagnosis->row_index, identity);
-    if (position)
-        return &diagnosis->rows[json_integer_value(position)];
-    if (diagnosis->row_count == ROW_MAX)
-        return NULL;
-    json_object_set_new_nocheck(diagnosis->row_index, identity,
-                                json_integer((json_int_t)diagnosis->row_count));
+    size_t at = 0;
+    if (index_find(diagnosis->row_index, identity, &at))
+        return &diagnosis->rows[at];
+    index_add(&diagnosis->row_index, identity, diagnosis->row_count);
     const Process *process = &diagnosis->process;
     GpuRow *row = LIST_ADD(diagnosis->rows, diagnosis->row_count);
     *row = (GpuRow){.host = must(strdup(process->host ? process->host : "")),
@@ -36,18 +23,21 @@ static GpuRow *row_for(Diagnosis *diagnosis, const char *identity, const Gpu *gp
 
 static void note_service(Diagnosis *diagnosis, const char *identity, const char *library)
 {
-    EACH (service, diagnosis->services, diagnosis->service_count)
-        if (string_equal(service->gpu, identity) && string_equal(service->library, library))
-            return;
-    if (diagnosis->service_count < SERVICE_MAX)
-        *LIST_ADD(diagnosis->services, diagnosis->service_count) =
-            (Service){must(strdup(identity)), must(strdup(library))};
+    if (!diagnosis->services)
+        diagnosis->services = must(json_object());
+    if (!json_object_get(diagnosis->services, library))
+        json_object_set_new_nocheck(diagnosis->services, library, must(json_object()));
+    json_object_set_new_nocheck(json_object_get(diagnosis->services, library), identity,
+                                json_true());
 }
 
 static bool process_lacks_libraries(const Process *process)
 {
-    EACH (sign, process->signs, process->log ? 0 : process->sign_count)
-        if (string_starts(sign->cause, "library-") && sign->confidence == CONFIDENCE_CONFIRMED)
+    if (process->log)
+        return false;
+    EACH (sign, process->signs, process->sign_count)
+        if ((sign->cause == CAUSE_LIBRARY_MISSING || sign->cause == CAUSE_LIBRARY_SHADOWED) &&
+            sign->confidence == CONFIDENCE_CONFIRMED)
             return true;
     return false;
 }
@@ -63,7 +53,7 @@ static void note_gpu(Diagnosis *diagnosis, const GpuRecord *record)
                          !(record->gpu.api == API_CUDA && process_runtime_too_new(process));
     const bool lacks_rocblas = record->by_rocblas && record->action != ACTION_KEEP_ACCEPTED;
     diagnosis->run_used_gpu |= started && record->action != ACTION_HIDE;
-    EACH (library, process->program.libraries, row ? process->program.count : 0) {
+    EACH (library, process->program.libraries, process->program.count) {
         if (!library->own || !code_containers(&library->code, record->gpu.api))
             continue;
         const Verdict verdict = lacks_rocblas
@@ -75,35 +65,15 @@ static void note_gpu(Diagnosis *diagnosis, const GpuRecord *record)
                               : accepted                    ? "accepted by the driver"
                               : runs && !started            ? "cannot start"
                                                             : verdict_names[verdict];
-        if (json_object_size(row->outcomes) < OUTCOME_MAX || !runs)
-            json_object_set_new(row->outcomes, library->path, json_string(outcome));
+
+        json_object_set_new(row->outcomes, library->path, json_string(outcome));
         if (runs && started && record->action != ACTION_HIDE) {
             row->usable = true;
             note_service(diagnosis, identity, library->path);
         }
     }
-    if (row)
-        row->hidden |= record->action == ACTION_HIDE;
+    row->hidden |= record->action == ACTION_HIDE;
     free(identity);
-}
-
-Findings diagnose_process(const Process *process)
-{
-    Findings found = {0};
-    EACH (cause, causes, cause_count) {
-        const Inquiry inquiry = {process, cause, &found};
-        if (cause->rule)
-            cause->rule(&inquiry);
-        rule_reported(&inquiry);
-    }
-    /* A mere candidate is noise beside a cause that is known. */
-    bool known = false;
-    EACH (finding, found.items, found.count)
-        known |= finding->severity == SEVERITY_ERROR && finding->confidence != CONFIDENCE_POSSIBLE;
-    EACH (finding, found.items, known ? found.count : 0)
-        finding->dropped =
-            finding->severity == SEVERITY_ERROR && finding->confidence == CONFIDENCE_POSSIBLE;
-    return found;
 }
 
 static void end_process(Diagnosis *diagnosis)
@@ -111,7 +81,9 @@ static void end_process(Diagnosis *diagnosis)
     Process *process = &diagnosis->process;
     if (!diagnosis->process_open)
         return;
-    Findings found = diagnose_process(process);
+    if (process->log)
+        process->traits = dialects_traits(process->log);
+    Findings found = inquire(process);
     EACH (record, process->gpus, process->gpu_count)
         note_gpu(diagnosis, record);
     diagnosis->saw_gpu_facts |= found.count || process->runtime.level || process->host_facts ||
@@ -142,18 +114,16 @@ static bool are_alternatives(const char *a, const char *b)
 
 static void excuse(const Diagnosis *diagnosis, Finding *finding)
 {
-    EACH (service, diagnosis->services, finding->backend ? diagnosis->service_count : 0)
-        if (are_alternatives(service->library, finding->backend) &&
-            (!finding->backend_gpu || string_equal(service->gpu, finding->backend_gpu))) {
+    const char *library = NULL;
+    json_t *gpus = NULL;
+    json_object_foreach (diagnosis->services, library, gpus)
+        if (are_alternatives(library, finding->backend) &&
+            (!finding->backend_gpu || json_object_get(gpus, finding->backend_gpu))) {
             finding->severity = SEVERITY_INFO;
             text_free(&finding->fix);
-            text_add(&finding->fix, "none needed: the program can use %s instead",
-                     service->library);
-            break;
+            text_add(&finding->fix, "none needed: the program can use %s instead", library);
+            return;
         }
-    free(finding->backend);
-    free(finding->backend_gpu);
-    finding->backend = finding->backend_gpu = NULL;
 }
 
 static void end_run(void *context)
@@ -161,18 +131,16 @@ static void end_run(void *context)
     Diagnosis *diagnosis = context;
     end_process(diagnosis);
     EACH (finding, diagnosis->run.items, diagnosis->run.count) {
-        excuse(diagnosis, finding);
+        if (finding->backend)
+            excuse(diagnosis, finding);
+        finding_about_no_backend(finding);
         finding->dropped = finding->unless_gpu_used && diagnosis->run_used_gpu;
     }
     diagnosis->used_gpu |= diagnosis->run_used_gpu;
     diagnosis->run_used_gpu = false;
     findings_merge(&diagnosis->findings, &diagnosis->run);
     findings_sort(&diagnosis->findings);
-    EACH (service, diagnosis->services, diagnosis->service_count) {
-        free(service->gpu);
-        free(service->library);
-    }
-    diagnosis->service_count = 0;
+    json_object_clear(diagnosis->services);
 }
 
 static void take_event(void *context, const json_t *event)
@@ -203,7 +171,7 @@ void diagnosis_free(Diagnosis *diagnosis)
         json_decref(row->outcomes);
     }
     free(diagnosis->rows);
-    free(diagnosis->services);
+    json_decref(diagnosis->services);
     json_decref(diagnosis->row_index);
     json_decref(diagnosis->hosts);
     *diagnosis = (Diagnosis){0};

@@ -14,10 +14,6 @@ typedef struct {
 } GpuRow;
 
 typedef struct {
-    char *gpu, *library;
-} Service;
-
-typedef struct {
     Findings findings;
     GpuRow *rows;
     size_t row_count;
@@ -32,8 +28,7 @@ typedef struct {
 
     /* The run and the process that are being read. */
     Findings run;
-    Service *services;
-    size_t service_count;
+    json_t *services; /* library path -> the GPUs that it serves, as keys */
     Process process;
     bool process_open, run_used_gpu;
 } Diagnosis;
@@ -42,9 +37,3 @@ typedef struct {
 Sink diagnosis_sink(Diagnosis *diagnosis);
 Status diagnosis_status(const Diagnosis *diagnosis);
 void diagnosis_free(Diagnosis *diagnosis);
-
-/* Runs every rule on one process. */
-Findings diagnose_process(const Process *process);
-
-/* Names one GPU among all that a run can have. The caller frees it. */
-char *gpu_identity(const Process *process, const Gpu *gpu);

@@ -1,53 +1,14 @@
-/* One build on one GPU under one driver. */
+/* One build on one GPU under one driver. The rules that diagnose a trace decide it, from a process
+ * that never ran. */
+#include "analyzer/engine/findings/inquire.h"
 #include "analyzer/gate/gate.h"
 #include "core/cuda/tables.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct {
-    Verdict verdict;
-    Text reason;
-} Outcome;
-
-static void add_refusal(Text *reason, const Library *library, const Judgement *judgement, ApiId api)
-{
-    text_add(reason, "%s %s", library ? path_name(library->path) : "it",
-             reason_clause(judgement->reason));
-    if (judgement->verdict == VERDICT_PARTIAL && judgement->running)
-        text_add(reason, " in %u of %u containers", judgement->refused,
-                 judgement->refused + judgement->running + judgement->unknown);
-    if (judgement->reason == REASON_NO_TARGET || judgement->reason >= REASON_UNREAD_CODE)
-        return;
-    text_add(reason, "; it needs ");
-    if (api == API_HIP)
-        text_add(reason, "ROCm %d.%d", LEVEL_PARTS(judgement->level_needed));
-    else
-        cuda_describe_driver(judgement->level_needed, reason);
-}
-
-static void judge_dependencies(const Backend *backend, const Gpu *gpu, const Driver *driver,
-                               Outcome *outcome)
-{
-    const Coverage coverage = rocblas_coverage(&backend->program.rocblas, gpu);
-    if (coverage >= COVERAGE_FAMILY) {
-        text_free(&outcome->reason);
-        text_add(&outcome->reason, "rocBLAS has kernels only for %s",
-                 backend->program.rocblas.targets.data);
-        outcome->verdict = coverage == COVERAGE_LACKING ? VERDICT_INCOMPATIBLE : VERDICT_UNKNOWN;
-    }
-    EACH (library, backend->program.libraries, backend->program.count) {
-        const Judgement judgement =
-            library->own ? (Judgement){0} : judge(&library->code, gpu, driver);
-        if (judgement.verdict == VERDICT_INCOMPATIBLE && outcome->verdict < VERDICT_PARTIAL) {
-            text_free(&outcome->reason);
-            add_refusal(&outcome->reason, library, &judgement, gpu->api);
-            outcome->verdict = VERDICT_PARTIAL;
-        }
-    }
-}
-
-Driver backend_driver(const Backend *backend, const Driver *asked)
+/* A backend that bundles HIP uses that, whatever the machine has. */
+static Driver backend_driver(const Backend *backend, const Driver *asked)
 {
     Driver bundled = {0};
     if (backend->hip_is_bundled)
@@ -56,29 +17,35 @@ Driver backend_driver(const Backend *backend, const Driver *asked)
     return bundled.level ? bundled : *asked;
 }
 
-static Outcome judge_backend(const Backend *backend, const Gpu *gpu, const Driver *asked)
+Findings backend_findings(const Backend *backend, const Gpu *gpu, const Driver *driver)
 {
-    const Driver driver = backend_driver(backend, asked);
-    const Library *library = NULL;
-    const Judgement judgement = program_judge(&backend->program, gpu, &driver, &library);
-    Outcome outcome = {.verdict = judgement.verdict};
-    const bool lacks_target =
-        judgement.verdict == VERDICT_INCOMPATIBLE && judgement.reason == REASON_NO_TARGET;
-    if (!lacks_target && gpu->api == API_CUDA && driver.level &&
-        driver.level < cuda_level_for_runtime(backend->runtime)) {
-        outcome.verdict = VERDICT_INCOMPATIBLE;
-        text_add(&outcome.reason, "its CUDA %d runtime needs ", LEVEL_MAJOR(backend->runtime));
-        cuda_describe_driver(cuda_level_for_runtime(backend->runtime), &outcome.reason);
-    } else if (judgement.verdict == VERDICT_JIT) {
-        text_add(&outcome.reason, "compiled at load from %s",
-                 judgement.image->kind == KIND_PTX ? "the PTX for " : "");
-        text_add(&outcome.reason, "%s",
-                 judgement.image->kind == KIND_PTX ? judgement.image->target : "SPIR-V");
-    } else if (judgement.verdict != VERDICT_NATIVE) {
-        add_refusal(&outcome.reason, library, &judgement, gpu->api);
-    }
-    if (outcome.verdict != VERDICT_INCOMPATIBLE)
-        judge_dependencies(backend, gpu, &driver, &outcome);
+    GpuRecord record = {.gpu = *gpu};
+    Process process = {.gpus = &record, .gpu_count = 1, .program = backend->program};
+    process.stacks[gpu->api].driver = backend_driver(backend, driver);
+    process.runtime.level = backend->runtime;
+    STRING_FORMAT(process.runtime.version, "%d", LEVEL_MAJOR(backend->runtime));
+    return inquire(&process);
+}
+
+static void keep_graver(Outcome *kept, Outcome *other)
+{
+    if (!outcome_is_graver(other, kept))
+        return;
+    text_free(&kept->reason);
+    *kept = *other;
+    other->reason = (Text){0};
+}
+
+/* The gravest outcome that lies with the backend. One that lies with the machine goes there. */
+static Outcome judge_backend(const Backend *backend, const Gpu *gpu, const Driver *driver,
+                             Outcome *machine)
+{
+    Outcome outcome = {.verdict = VERDICT_NATIVE};
+    Findings found = backend_findings(backend, gpu, driver);
+    EACH (finding, found.items, found.count)
+        keep_graver(finding->outcome.obstacle == OBSTACLE_MACHINE ? machine : &outcome,
+                    &finding->outcome);
+    findings_free(&found);
     return outcome;
 }
 
@@ -91,14 +58,14 @@ static bool is_past_table(const Gpu *gpu, const Driver *driver)
 Cell cell_judge(const Backends *backends, const Gpu *gpu, const Driver *driver)
 {
     Cell cell = {.gpu = *gpu, .driver = *driver, .verdict = VERDICT_INCOMPATIBLE};
-    const SmArchitecture *unsupported = driver_lacks_gpu(driver, gpu);
+    Outcome machine = {0};
     Text reason = {0};
     EACH (backend, backends->items, backends->count) {
         if (backend->api != gpu->api)
             continue;
-        Outcome outcome = judge_backend(backend, gpu, driver);
+        Outcome outcome = judge_backend(backend, gpu, driver, &machine);
         if (outcome.verdict == VERDICT_INCOMPATIBLE && is_past_table(gpu, driver)) {
-            Outcome ideal = judge_backend(backend, gpu, &(Driver){0});
+            Outcome ideal = judge_backend(backend, gpu, &(Driver){0}, &machine);
             outcome.verdict =
                 ideal.verdict == VERDICT_INCOMPATIBLE ? outcome.verdict : VERDICT_UNKNOWN;
             text_free(&ideal.reason);
@@ -119,15 +86,12 @@ Cell cell_judge(const Backends *backends, const Gpu *gpu, const Driver *driver)
     }
     if (!cell.backend) {
         text_add(&reason, "it has no code for %s GPUs", gpu->api == API_HIP ? "AMD" : "NVIDIA");
-    } else if (unsupported && cell.verdict != VERDICT_INCOMPATIBLE) {
-        cell.verdict = VERDICT_INCOMPATIBLE;
+    } else if (machine.verdict > cell.verdict) {
+        cell.verdict = machine.verdict;
         text_free(&reason);
-        text_add(&reason, "this driver does not support this GPU, which takes %d %s",
-                 driver->level < unsupported->first_level
-                     ? cuda_branch_for_level(unsupported->first_level)
-                     : unsupported->last_branch,
-                 driver->level < unsupported->first_level ? "or newer" : "or older");
+        text_add(&reason, "%s", text_string(&machine.reason));
     }
+    text_free(&machine.reason);
     cell.reason = string_new("%s", text_string(&reason));
     text_free(&reason);
     return cell;
@@ -151,8 +115,10 @@ char *driver_label(ApiId api, const Driver *driver)
     if (api == API_HIP)
         return driver->version[0] ? string_new("ROCm %s", driver->version)
                                   : string_new("ROCm %d.%d", LEVEL_PARTS(driver->level));
-    return driver->version[0] ? string_new("%s", driver->version)
-                              : string_new("%d", cuda_branch_for_level(driver->level));
+    if (driver->version[0])
+        return string_new("%s", driver->version);
+    const int branch = cuda_branch_for_level(driver->level);
+    return branch ? string_new("%d", branch) : string_new("CUDA %d.%d", LEVEL_PARTS(driver->level));
 }
 
 char *cell_remark(const Gate *gate, const Cell *cell)

@@ -1,20 +1,13 @@
 #include "analyzer/gate/gate.h"
 
-#include "analyzer/rules/rules.h"
+#include "analyzer/engine/findings/clues.h"
 #include "core/cuda/tables.h"
 #include "core/hip/tables.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEVEL_MAX = 64 };
-
-typedef struct {
-    Driver items[LEVEL_MAX];
-    size_t count;
-} Drivers;
-
-/* Every driver in the tables that supports the GPU, oldest first. */
+/* Every driver in the tables that supports the GPU, oldest first. The caller frees the items. */
 static Drivers known_drivers(const Gpu *gpu)
 {
     static const int rocm[] = {LEVEL(5, 2), LEVEL(5, 7), LEVEL(6, 0), LEVEL(6, 1),
@@ -23,16 +16,8 @@ static Drivers known_drivers(const Gpu *gpu)
     for (size_t i = 0; i < (gpu->api == API_HIP ? COUNT(rocm) : cuda_release_count); i++) {
         const Driver driver = {.level = gpu->api == API_HIP ? rocm[i] : cuda_releases[i].level};
         if (!driver_lacks_gpu(&driver, gpu))
-            drivers.items[drivers.count++] = driver;
+            *LIST_ADD(drivers.items, drivers.count) = driver;
     }
-    return drivers;
-}
-
-static Drivers asked_drivers(const Question *question, ApiId api)
-{
-    Drivers drivers = {.count = smaller(question->driver_counts[api], LEVEL_MAX)};
-    if (drivers.count)
-        memcpy(drivers.items, question->drivers[api], drivers.count * sizeof *drivers.items);
     return drivers;
 }
 
@@ -42,15 +27,36 @@ static int standing(Verdict verdict)
     return verdict <= VERDICT_JIT ? 2 : verdict != VERDICT_INCOMPATIBLE;
 }
 
+/* The lowest level above `fails` with this standing, for code that is newer than the tables. */
+static int level_past_tables(const Backends *backends, const Gpu *gpu, int fails, int wanted)
+{
+    enum { STEP = LEVEL(0, 1) };
+    int runs = LEVEL(99, 0);
+    while (runs - fails > STEP) {
+        const int middle = fails + (runs - fails) / STEP / 2 * STEP;
+        const Cell cell = cell_judge(backends, gpu, &(Driver){.level = middle});
+        free(cell.reason);
+        if (standing(cell.verdict) >= wanted)
+            runs = middle;
+        else
+            fails = middle;
+    }
+    return runs;
+}
+
 /* With no driver asked for: the best that any gives, and the oldest that does as well. */
 static Cell judge_any_driver(const Backends *backends, const Gpu *gpu)
 {
     const Drivers drivers = known_drivers(gpu);
-    Cell best = cell_judge(backends, gpu, &drivers.items[drivers.count - 1]);
+    const Driver newest = drivers.count ? drivers.items[drivers.count - 1] : (Driver){0};
+    Cell best = cell_judge(backends, gpu, &newest);
     if (best.verdict == VERDICT_INCOMPATIBLE &&
         !driver_lacks_gpu(&(Driver){.level = cuda_newest_level()}, gpu)) {
         free(best.reason);
         best = cell_judge(backends, gpu, &(Driver){0});
+        if (best.verdict != VERDICT_INCOMPATIBLE)
+            best.oldest_level =
+                level_past_tables(backends, gpu, newest.level, standing(best.verdict));
     }
     for (size_t i = drivers.count; i && best.verdict != VERDICT_INCOMPATIBLE; i--) {
         Cell older = cell_judge(backends, gpu, &drivers.items[i - 1]);
@@ -65,12 +71,13 @@ static Cell judge_any_driver(const Backends *backends, const Gpu *gpu)
         best.oldest_level = i > 1 || gpu->api == API_CUDA ? older.driver.level : 0;
     }
     best.driver = (Driver){0};
+    free(drivers.items);
     return best;
 }
 
 static void add_cells(Gate *gate, const Question *question, const Gpu *gpu)
 {
-    const Drivers drivers = asked_drivers(question, gpu->api);
+    const Drivers drivers = question->drivers[gpu->api];
     for (size_t i = 0; i < drivers.count || !i; i++) {
         Cell cell = drivers.count ? cell_judge(&gate->backends, gpu, &drivers.items[i])
                                   : judge_any_driver(&gate->backends, gpu);
@@ -89,8 +96,8 @@ static void add_cells(Gate *gate, const Question *question, const Gpu *gpu)
 static void add_losses(Gate *gate, const Question *question, const Backends *baseline,
                        const Gpu *gpu)
 {
-    const bool asked = question->driver_counts[gpu->api];
-    const Drivers drivers = asked ? asked_drivers(question, gpu->api) : known_drivers(gpu);
+    const bool asked = question->drivers[gpu->api].count;
+    const Drivers drivers = asked ? question->drivers[gpu->api] : known_drivers(gpu);
     Words lost = {0};
     char *reason = NULL;
     bool any_left = false;
@@ -117,36 +124,32 @@ static void add_losses(Gate *gate, const Question *question, const Backends *bas
     if (lost.count)
         *LIST_ADD(gate->losses, gate->loss_count) = (Loss){*gpu, text.data, reason};
     words_free(&lost);
+    if (!asked)
+        free(drivers.items);
 }
 
-/* The rules that diagnose a trace give the cell's findings too, from a process that never ran. */
+/* For a verdict that is the gate's own: it has no backend, or cannot tell what a driver does. */
+static void explain_doubt(const Cell *cell, Findings *found)
+{
+    const Process process = {0};
+    const CauseId cause =
+        cell->verdict == VERDICT_UNKNOWN ? CAUSE_COMPATIBILITY_UNKNOWN : CAUSE_WRONG_VENDOR_BUILD;
+    Finding *finding = finding_open(&(Inquiry){.cause = cause, .findings = found},
+                                    CONFIDENCE_LIKELY, cell->gpu.target);
+    clue_gpu(finding, &process, &(GpuRecord){.gpu = cell->gpu});
+    finding_clue(finding, "reason", "%s", cell->reason);
+}
+
 static void explain_cell(Gate *gate, const Cell *cell)
 {
-    GpuRecord record = {.gpu = cell->gpu};
-    Process process = {.gpus = &record, .gpu_count = 1};
-    Findings found = {0};
-    if (cell->backend) {
-        process.program = cell->backend->program;
-        process.stacks[cell->gpu.api].driver = backend_driver(cell->backend, &cell->driver);
-        process.runtime.level = cell->backend->runtime;
-        STRING_FORMAT(process.runtime.version, "%d", LEVEL_MAJOR(cell->backend->runtime));
-        found = diagnose_process(&process);
-    }
-    if (!found.count) {
-        const char *id = cell->verdict == VERDICT_UNKNOWN ? "compatibility-unknown"
-                         : cell->backend                  ? "no-code-for-gpu"
-                                                          : "wrong-vendor-build";
-        Finding *finding = finding_open(&(Inquiry){&process, cause_find(id), &found},
-                                        CONFIDENCE_LIKELY, cell->gpu.target);
-        clue_gpu(finding, &process, &record);
-        finding_clue(finding, "reason", "%s", cell->reason);
-    }
+    Findings found =
+        cell->backend ? backend_findings(cell->backend, &cell->gpu, &cell->driver) : (Findings){0};
+    if (!found.count)
+        explain_doubt(cell, &found);
     findings_sort(&found);
     EACH (finding, found.items, found.count) {
         const bool leads = finding == found.items;
-        free(finding->backend);
-        free(finding->backend_gpu);
-        finding->backend = finding->backend_gpu = NULL;
+        finding_about_no_backend(finding);
         if (cell->fails && leads)
             finding->severity = SEVERITY_ERROR;
         else if (!cell->fails && finding->severity == SEVERITY_ERROR)
@@ -155,20 +158,23 @@ static void explain_cell(Gate *gate, const Cell *cell)
     findings_merge(&gate->findings, &found);
 }
 
-static void explain_loss(Gate *gate, const Loss *loss)
+static void explain_losses(Gate *gate)
 {
-    Finding *finding = finding_open(&(Inquiry){NULL, cause_find("support-lost"), &gate->findings},
-                                    CONFIDENCE_LIKELY, "");
-    char *label = cell_gpu_label(&loss->gpu);
-    char *text = string_new("%s on %s: %s", label, loss->drivers, loss->reason);
-    finding_clue_about(finding, "lost", label, text);
-    free(label);
-    free(text);
+    Findings found = {0};
+    const Inquiry inquiry = {.cause = CAUSE_SUPPORT_LOST, .findings = &found};
+    EACH (loss, gate->losses, gate->loss_count) {
+        char *label = cell_gpu_label(&loss->gpu);
+        char *text = string_new("%s on %s: %s", label, loss->drivers, loss->reason);
+        finding_clue_about(finding_open(&inquiry, CONFIDENCE_LIKELY, ""), "lost", label, text);
+        free(label);
+        free(text);
+    }
+    findings_merge(&gate->findings, &found);
 }
 
 static bool has_vendor(const Backends *backends, ApiId api)
 {
-    EACH (backend, backends ? backends->items : NULL, backends ? backends->count : 0)
+    EACH (backend, backends->items, backends->count)
         if (backend->api == api)
             return true;
     return false;
@@ -182,28 +188,33 @@ static void examine(Gate *gate, const Question *question, const Backends *baseli
         add_losses(gate, question, baseline, gpu);
 }
 
+static void examine_all(Gate *gate, const Question *question, const Backends *baseline)
+{
+    EACH (architecture, sm_architectures, sm_architecture_count) {
+        Gpu gpu = {.api = API_CUDA};
+        sm_format((SmTarget){architecture->number, SM_PLAIN}, gpu.target);
+        examine(gate, question, baseline, &gpu);
+    }
+    EACH (processor, gfx_processors, gfx_processor_count) {
+        Gpu gpu = {.api = API_HIP};
+        STRING_SET(gpu.target, processor->name);
+        if (!gfx_is_generic(processor->name))
+            examine(gate, question, baseline, &gpu);
+    }
+}
+
 void gate_run(Gate *gate, const Question *question, const Backends *baseline)
 {
     gate->is_matrix = !question->gpu_count;
     gate->has_baseline = baseline != NULL;
     EACH (gpu, question->gpus, question->gpu_count)
         examine(gate, question, baseline, gpu);
-    EACH (architecture, sm_architectures, gate->is_matrix ? sm_architecture_count : 0) {
-        Gpu gpu = {.api = API_CUDA};
-        sm_format((SmTarget){architecture->number, SM_PLAIN}, gpu.target);
-        examine(gate, question, baseline, &gpu);
-    }
-    EACH (processor, gfx_processors, gate->is_matrix ? gfx_processor_count : 0) {
-        Gpu gpu = {.api = API_HIP};
-        STRING_SET(gpu.target, processor->name);
-        if (!gfx_is_generic(processor->name))
-            examine(gate, question, baseline, &gpu);
-    }
+    if (gate->is_matrix)
+        examine_all(gate, question, baseline);
     EACH (cell, gate->cells, gate->cell_count)
         if (cell->fails || (!gate->is_matrix && cell->verdict != VERDICT_NATIVE))
             explain_cell(gate, cell);
-    EACH (loss, gate->losses, gate->loss_count)
-        explain_loss(gate, loss);
+    explain_losses(gate);
     findings_sort(&gate->findings);
 }
 

@@ -1,7 +1,6 @@
 /* The release gate: a build's verdict on each GPU and driver, with no GPU at hand. */
 #pragma once
 
-#include "analyzer/commands/options.h"
 #include "analyzer/engine/findings/finding.h"
 #include "analyzer/sources/survey/backends.h"
 
@@ -34,23 +33,28 @@ typedef struct {
     Findings findings;
 } Gate;
 
+typedef struct {
+    Driver *items;
+    size_t count;
+} Drivers;
+
 /* The GPUs and drivers that the user asks about. */
 typedef struct {
     Gpu *gpus;
     size_t gpu_count;
-    Driver *drivers[API_COUNT];
-    size_t driver_counts[API_COUNT];
+    Drivers drivers[API_COUNT];
     Verdict fail_from; /* this verdict and the worse ones fail */
 } Question;
 
-/* From --gpu, --driver and --machine. False, with a message, when one cannot be used. */
-bool question_read(const Arguments *arguments, Question *question);
+/* `machine` is a path, or NULL. False, with a message, when one of them cannot be used. */
+bool question_read(const Words *gpus, const Words *drivers, const Words *fail_on,
+                   const char *machine, Question *question);
 /* Takes "535", "535.288.01" or a ROCm version. False, with a message, for anything else. */
 bool driver_from_words(const char *words, ApiId *api, Driver *driver);
 void question_free(Question *question);
 
-/* A backend that bundles HIP uses that, whatever the machine has. */
-Driver backend_driver(const Backend *backend, const Driver *asked);
+/* What a diagnosis would find, were the backend started on this GPU. */
+Findings backend_findings(const Backend *backend, const Gpu *gpu, const Driver *driver);
 Cell cell_judge(const Backends *backends, const Gpu *gpu, const Driver *driver);
 void gate_run(Gate *gate, const Question *question, const Backends *baseline);
 void gate_free(Gate *gate);
@@ -60,7 +64,3 @@ char *cell_gpu_label(const Gpu *gpu);
 char *driver_label(ApiId api, const Driver *driver);
 /* The backend that serves, the oldest driver, and the reason, as far as they apply. */
 char *cell_remark(const Gate *gate, const Cell *cell);
-
-void gate_render(const Gate *gate, Format format, FILE *out);
-void gate_render_junit(const Gate *gate, FILE *out);
-void gate_render_sarif(const Gate *gate, FILE *out);

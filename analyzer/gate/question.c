@@ -57,12 +57,13 @@ static bool read_machine(const char *path, Question *question)
     Scene scene = {0};
     bool ok = scene_read(path, &scene) == STATUS_OK;
     const bool has_gpus = question->gpu_count;
-    EACH (gpu, scene.gpus, has_gpus ? 0 : scene.gpu_count)
-        if (gpu->target[0])
+    EACH (gpu, scene.gpus, scene.gpu_count)
+        if (!has_gpus && gpu->target[0])
             add_gpu(question, gpu);
     for (ApiId api = 0; api < API_COUNT; api++)
-        if (!question->driver_counts[api] && scene.drivers[api].level)
-            *LIST_ADD(question->drivers[api], question->driver_counts[api]) = scene.drivers[api];
+        if (!question->drivers[api].count && scene.drivers[api].level)
+            *LIST_ADD(question->drivers[api].items, question->drivers[api].count) =
+                scene.drivers[api];
     if (ok && !question->gpu_count) {
         complain("%s names no GPU; add --gpu", path);
         ok = false;
@@ -71,11 +72,11 @@ static bool read_machine(const char *path, Question *question)
     return ok;
 }
 
-bool question_read(const Arguments *arguments, Question *question)
+bool question_read(const Words *gpus, const Words *drivers, const Words *fail_on,
+                   const char *machine, Question *question)
 {
     bool ok = true;
-    Words gpus = argument_list(arguments, OPTION_GPU);
-    EACH (word, gpus.items, gpus.count) {
+    EACH (word, gpus->items, gpus->count) {
         Gpu gpu;
         Text problem = {0};
         if (gpu_from_words(*word, &gpu, &problem))
@@ -84,22 +85,18 @@ bool question_read(const Arguments *arguments, Question *question)
             ok = complain("%s", text_string(&problem)) == STATUS_OK;
         text_free(&problem);
     }
-    words_free(&gpus);
 
-    Words drivers = argument_list(arguments, OPTION_DRIVER);
-    EACH (word, drivers.items, drivers.count) {
+    EACH (word, drivers->items, drivers->count) {
         ApiId api = API_CUDA;
         Driver driver;
         if (driver_from_words(*word, &api, &driver))
-            *LIST_ADD(question->drivers[api], question->driver_counts[api]) = driver;
+            *LIST_ADD(question->drivers[api].items, question->drivers[api].count) = driver;
         else
             ok = false;
     }
-    words_free(&drivers);
 
     question->fail_from = VERDICT_INCOMPATIBLE;
-    Words verdicts = argument_list(arguments, OPTION_FAIL_ON);
-    EACH (word, verdicts.items, verdicts.count) {
+    EACH (word, fail_on->items, fail_on->count) {
         const Verdict verdict =
             (Verdict)string_index(*word, verdict_names, VERDICT_COUNT, VERDICT_NO_CODE);
         if (verdict < VERDICT_JIT)
@@ -108,8 +105,6 @@ bool question_read(const Arguments *arguments, Question *question)
         else if (verdict < question->fail_from)
             question->fail_from = verdict;
     }
-    words_free(&verdicts);
-    const char *machine = argument(arguments, OPTION_MACHINE);
     return ok && (!machine || read_machine(machine, question));
 }
 
@@ -117,5 +112,5 @@ void question_free(Question *question)
 {
     free(question->gpus);
     EACH (drivers, question->drivers, API_COUNT)
-        free(*drivers);
+        free(drivers->items);
 }

@@ -7,7 +7,7 @@ const char *const span_names[SPAN_KIND_COUNT] = {"probe", "initialisation", "loa
                                                  "failure"};
 
 /* Past these, only failures are still taken. */
-enum { SPANS_MAX = 100000, TRACKS_MAX = 4096, OPEN_REACH = 512 };
+enum { SPANS_MAX = 100000, TRACKS_MAX = 4096 };
 #define TIME_MAX (INT64_MAX / 4)
 
 static int64_t time_field(const json_t *event, const char *key)
@@ -34,21 +34,38 @@ static Span *add_span(Timeline *timeline, SpanKind kind, const json_t *event, ch
     return span;
 }
 
-static void end_call(Track *track, const json_t *event)
+static json_t *open_spans(Track *track, const json_t *event)
 {
-    for (size_t i = track->count; i && track->count - i < OPEN_REACH; i--) {
-        Span *span = &track->spans[i - 1];
-        if (!span->open || span->thread != field_number(event, "tid"))
-            continue;
-        span->open = false;
-        span->us = time_field(event, "us");
-        if (field_number(event, "result")) {
-            char *label = string_new("%s: error %d", span->label, field_int(event, "result"));
-            free(span->label);
-            span->label = label;
-            span->kind = SPAN_FAILURE;
-        }
+    char thread[24];
+    STRING_FORMAT(thread, "%lld", (long long)field_number(event, "tid"));
+    if (!track->open)
+        track->open = must(json_object());
+    if (!json_object_get(track->open, thread))
+        json_object_set_new(track->open, thread, must(json_array()));
+    return json_object_get(track->open, thread);
+}
+
+static void end_call(Timeline *timeline, const json_t *event)
+{
+    Track *track = &timeline->tracks[timeline->count - 1];
+    json_t *open = open_spans(track, event);
+    const size_t depth = json_array_size(open);
+    const int result = field_signed(event, "result");
+    if (!depth) {
+        if (result)
+            add_span(timeline, SPAN_FAILURE, event,
+                     string_new("%s: error %d", field_string(event, "call"), result));
         return;
+    }
+    Span *span = &track->spans[json_integer_value(json_array_get(open, depth - 1))];
+    json_array_remove(open, depth - 1);
+    span->open = false;
+    span->us = time_field(event, "us");
+    if (result) {
+        char *label = string_new("%s: error %d", span->label, result);
+        free(span->label);
+        span->label = label;
+        span->kind = SPAN_FAILURE;
     }
 }
 
@@ -59,10 +76,13 @@ static void take_span(Timeline *timeline, const char *kind, const json_t *event)
     if (string_equal(kind, "enter")) {
         Span *span = add_span(timeline, strcasestr(call, "init") ? SPAN_INIT : SPAN_LOAD, event,
                               string_new("%s%s%s", call, *origin ? " " : "", origin));
-        if (span)
+        Track *track = &timeline->tracks[timeline->count - 1];
+        if (span) {
             span->open = true;
+            json_array_append_new(open_spans(track, event), json_integer(span - track->spans));
+        }
     } else if (string_equal(kind, "leave")) {
-        end_call(&timeline->tracks[timeline->count - 1], event);
+        end_call(timeline, event);
     } else if (string_equal(kind, "jit")) {
         add_span(timeline, SPAN_JIT, event,
                  string_new("JIT %s %s", origin, field_string(event, "target")));
@@ -106,34 +126,6 @@ Sink timeline_sink(Timeline *timeline)
     return (Sink){timeline, take_event, end_run};
 }
 
-static void print_event(json_t *event, bool *first, FILE *out)
-{
-    fputs(*first ? "\n" : ",\n", out);
-    json_dumpf(must(event), out, JSON_COMPACT | JSON_ENSURE_ASCII);
-    json_decref(event);
-    *first = false;
-}
-
-void timeline_print_perfetto(const Timeline *timeline, FILE *out)
-{
-    bool first = true;
-    fputs("{\"displayTimeUnit\":\"ms\",\"traceEvents\":[", out);
-    EACH (track, timeline->tracks, timeline->count) {
-        /* Real ids can collide between hosts, and are in the name. */
-        const int id = (int)(track - timeline->tracks) + 1;
-        print_event(json_pack("{ss ss si s{so}}", "name", "process_name", "ph", "M", "pid", id,
-                              "args", "name", json_text(track->label)),
-                    &first, out);
-        EACH (span, track->spans, track->count)
-            print_event(json_pack("{so ss ss sI sI si sI}", "name", json_text(span->label), "cat",
-                                  span_names[span->kind], "ph", span->open ? "B" : "X", "ts",
-                                  (json_int_t)span->start, "dur", (json_int_t)span->us, "pid", id,
-                                  "tid", (json_int_t)(span->kind == SPAN_JIT ? 0 : span->thread)),
-                        &first, out);
-    }
-    fprintf(out, "\n],\"otherData\":{\"left_out\":%zu}}\n", timeline->left_out);
-}
-
 void timeline_free(Timeline *timeline)
 {
     EACH (track, timeline->tracks, timeline->count) {
@@ -141,6 +133,7 @@ void timeline_free(Timeline *timeline)
             free(span->label);
         free(track->spans);
         free(track->label);
+        json_decref(track->open);
     }
     free(timeline->tracks);
 }

@@ -18,6 +18,7 @@ typedef struct {
     int64_t start;
     Span *spans;
     size_t count;
+    json_t *open; /* thread -> the positions of its open spans, the innermost last */
 } Track;
 
 /* Starts as {0}, but for `next`, to which every event is passed on. */
@@ -28,6 +29,5 @@ typedef struct {
 } Timeline;
 
 Sink timeline_sink(Timeline *timeline);
-/* As Chrome trace events, which Perfetto opens. */
-void timeline_print_perfetto(const Timeline *timeline, FILE *out);
+
 void timeline_free(Timeline *timeline);

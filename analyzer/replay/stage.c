@@ -78,45 +78,38 @@ bool stage_has_nvidia(const Scene *scene)
            scene->start_errors[API_CUDA];
 }
 
-static bool override_gpus(Scene *scene, const Arguments *arguments)
+static bool override_gpus(Scene *scene, const Words *words)
 {
-    Words words = argument_list(arguments, OPTION_GPU);
-    bool ok = words.count <= SLOTS_MAX || complain("at most 64 GPUs can be simulated") == STATUS_OK;
-    if (words.count) {
-        scene->gpu_count = 0;
-        scene->from_log = true;
-        /* The user's lists name GPUs that are no longer there. */
-        EACH (list, lists, COUNT(lists))
-            json_object_del(scene->variables, *list);
-    }
-    EACH (word, words.items, ok ? words.count : 0) {
+    bool ok = true;
+    scene->gpu_count = 0;
+    scene->from_log = true;
+    /* The user's lists name GPUs that are no longer there. */
+    EACH (list, lists, COUNT(lists))
+        json_object_del(scene->variables, *list);
+    EACH (word, words->items, words->count) {
         Text problem = {0};
         if (!gpu_from_words(*word, LIST_ADD(scene->gpus, scene->gpu_count), &problem))
             ok = complain("%s", text_string(&problem)) == STATUS_OK;
         text_free(&problem);
     }
-    words_free(&words);
     return ok;
 }
 
-static bool override_driver(Scene *scene, const Arguments *arguments)
+static bool override_driver(Scene *scene, const Words *words)
 {
-    Words words = argument_list(arguments, OPTION_DRIVER);
     ApiId api = API_CUDA;
-    bool ok = !words.count || driver_from_words(words.items[0], &api, &scene->drivers[API_CUDA]);
-    if (ok && (words.count > 1 || api != API_CUDA))
-        ok = complain("replay takes one NVIDIA driver; for AMD it runs the HIP that the program "
-                      "finds here") == STATUS_OK;
-    if (words.count) {
-        scene->start_errors[API_CUDA] = 0;
-        json_object_del(scene->host, "nvidia_module");
-    }
-    EACH (gpu, scene->gpus, ok && words.count ? scene->gpu_count : 0)
-        if (ok && driver_lacks_gpu(&scene->drivers[API_CUDA], gpu))
-            ok =
-                complain("driver %s does not support %s", words.items[0], gpu->target) == STATUS_OK;
-    words_free(&words);
-    return ok;
+    if (!driver_from_words(words->items[0], &api, &scene->drivers[API_CUDA]))
+        return false;
+    if (words->count > 1 || api != API_CUDA)
+        return complain("replay takes one NVIDIA driver; for AMD it runs the HIP that the program "
+                        "finds here") == STATUS_OK;
+    scene->start_errors[API_CUDA] = 0;
+    json_object_del(scene->host, "nvidia_module");
+    EACH (gpu, scene->gpus, scene->gpu_count)
+        if (driver_lacks_gpu(&scene->drivers[API_CUDA], gpu))
+            return complain("driver %s does not support %s", words->items[0], gpu->target) ==
+                   STATUS_OK;
+    return true;
 }
 
 /* A start that failed lists no GPU, though the machine has one. */
@@ -151,17 +144,17 @@ static void assume_what_is_missing(Scene *scene)
              cuda_branch_for_level(driver->level));
 }
 
-bool stage_override(Scene *scene, const Arguments *arguments)
+bool stage_override(Scene *scene, const Words *gpus, const Words *drivers)
 {
     size_t kept = 0;
     EACH (gpu, scene->gpus, scene->gpu_count) {
         Gpu checked = *gpu;
-        if (kept < SLOTS_MAX &&
-            gpu_from_target(gpu->real_target[0] ? gpu->real_target : gpu->target, &checked))
+        if (gpu_from_target(gpu->real_target[0] ? gpu->real_target : gpu->target, &checked))
             scene->gpus[kept++] = checked;
     }
     scene->gpu_count = kept;
-    if (!override_gpus(scene, arguments) || !override_driver(scene, arguments))
+    if ((gpus->count && !override_gpus(scene, gpus)) ||
+        (drivers->count && !override_driver(scene, drivers)))
         return false;
     if (!scene->gpu_count && !stage_has_nvidia(scene) && !scene->start_errors[API_HIP]) {
         complain(
@@ -169,6 +162,8 @@ bool stage_override(Scene *scene, const Arguments *arguments)
         return false;
     }
     assume_what_is_missing(scene);
+    if (scene->gpu_count > SLOTS_MAX)
+        return complain("at most %d GPUs can be simulated", SLOTS_MAX) == STATUS_OK;
     return true;
 }
 

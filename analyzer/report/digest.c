@@ -1,11 +1,12 @@
 /* Boils each process down to events that give the same findings. What can repeat without end is
  * written from the evidence, with counts; the rest passes through. */
+#include "analyzer/engine/events/made.h"
 #include "analyzer/report/report.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { SAMPLES_MAX = 8, EVENTS_MAX = 4096 };
+enum { SAMPLES_MAX = 8, EVENTS_MAX = 65536 };
 
 static void append(Digest *digest, json_t *event)
 {
@@ -15,13 +16,16 @@ static void append(Digest *digest, json_t *event)
 /* Leaves out what differs between two processes that did the same. */
 static char *fingerprint(const json_t *events)
 {
-    static const char *const passing[] = {"t", "tid", "us", "pid", "ppid", "memory_free", "state"};
+    static const char *const passing[] = {"t", "tid", "pid", "ppid", "memory_free", "state"};
     json_t *copy = must(json_deep_copy(events));
     size_t i = 0;
     json_t *event = NULL;
-    json_array_foreach (copy, i, event)
-        EACH (key, passing, string_equal(field_string(event, "event"), "jit") ? 2 : COUNT(passing))
+    json_array_foreach (copy, i, event) {
+        EACH (key, passing, COUNT(passing))
             json_object_del(event, *key);
+        if (!string_equal(field_string(event, "event"), "jit"))
+            json_object_del(event, "us");
+    }
     char *text = must(json_dumps(copy, JSON_COMPACT));
     json_decref(copy);
     return text;
@@ -69,6 +73,8 @@ static void add_totals(Digest *digest)
         append(digest, json_deep_copy(call->enter));
     if (process->crash)
         append(digest, json_deep_copy(process->crash));
+    if (process->limit)
+        append(digest, made_limit(process->limit));
 }
 
 static void end_process(Digest *digest)
@@ -111,21 +117,27 @@ static void add_leave(Digest *digest, const json_t *event)
 
 static void take_event(void *context, const json_t *event)
 {
+    static const char *const totalled[] = {"enter", "jit", "crash", "limit"};
     Digest *digest = context;
     const char *kind = field_string(event, "event");
     if (string_equal(kind, "process"))
         end_process(digest);
     if (!digest->events)
         digest->events = must(json_array());
-    const bool has_room = json_array_size(digest->events) < EVENTS_MAX;
-    if (has_room && string_equal(kind, "library"))
+    const bool is_totalled = string_index(kind, totalled, COUNT(totalled), -1) >= 0;
+    if (json_array_size(digest->events) >= EVENTS_MAX)
+        process_reach_limit(&digest->process, EVENTS_MAX, "events of one process in a report");
+    else if (string_equal(kind, "library"))
         add_library(digest, event);
-    else if (has_room && string_equal(kind, "leave"))
+    else if (string_equal(kind, "leave"))
         add_leave(digest, event);
-    else if (has_room && !string_equal(kind, "enter") && !string_equal(kind, "jit") &&
-             !string_equal(kind, "crash"))
+    else if (!is_totalled)
         append(digest, json_deep_copy(event));
-    process_add_event(&digest->process, event);
+    /* A call of an unknown API is not among the totals, and the reader must learn of it. */
+
+    const bool had_foreign = digest->process.foreign != NULL;
+    if (!process_add_event(&digest->process, event) && is_totalled && !had_foreign)
+        append(digest, json_deep_copy(event));
 }
 
 static void end_run(void *context)

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "analyzer/engine/diagnosis.h"
-#include "analyzer/sources/input/lines.h"
 
 enum { REPORT_FORMAT = 1, REPORT_MAX_BYTES = 8 << 20 };
 
@@ -24,13 +23,3 @@ json_t *digest_finish(Digest *digest);
 
 /* Replaces user names, home paths, host names and GPU UUIDs with consistent stand-ins. */
 void report_redact(json_t *report);
-/* One event a line, so that the user can read what they attach. */
-void report_print(const json_t *report, const Diagnosis *diagnosis, FILE *out);
-/* Under 40 lines, to paste into an issue. */
-void report_print_markdown(const json_t *report, const Diagnosis *diagnosis, FILE *out);
-
-/* A report is a stranger's file. These read nothing that it names. */
-bool report_recognise(const char *head);
-Status report_read(Lines *lines, const char *name, const Sink *sink, size_t *events);
-/* Returns what is wrong with it, or NULL when it has been sent. */
-const char *report_send(const json_t *report, const Sink *sink, size_t *events);

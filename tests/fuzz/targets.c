@@ -1,10 +1,10 @@
 #include "tests/fuzz/targets.h"
 
 #include "analyzer/engine/events/code_json.h"
-#include "analyzer/render/page.h"
-#include "analyzer/render/render.h"
+#include "analyzer/render/format.h"
 #include "analyzer/report/report.h"
 #include "analyzer/sources/input/input.h"
+#include "analyzer/sources/input/report.h"
 #include "core/cuda/formats.h"
 #include "core/hash.h"
 #include "core/hip/topology.h"
@@ -132,8 +132,9 @@ static const char *fuzz_cache(const uint8_t *data, size_t size)
     const char *broken =
         got != (size <= sizeof listing ? size : 0) ? "a whole entry is read back whole" : NULL;
     Text words = {0};
-    EACH (gpu, listing.machine.gpus, listing_is_valid(&listing, got) ? listing.machine.count : 0)
-        gpu_title(gpu, &words);
+    if (listing_is_valid(&listing, got))
+        EACH (gpu, listing.machine.gpus, listing.machine.count)
+            gpu_title(gpu, &words);
     if (size && !broken) {
         file.data[file.length - 1 - data[0] % size] ^= 1;
         broken = cache_decode(&sealed, KEY, &listing, sizeof listing)
@@ -160,12 +161,12 @@ static const char *check_outputs(const Diagnosis *diagnosis, const Timeline *tim
     char *output = NULL;
     size_t size = 0;
     FILE *out = must(open_memstream(&output, &size));
-    render_diagnosis(diagnosis, FORMAT_TEXT, out);
-    render_diagnosis(diagnosis, FORMAT_JSON, out);
-    timeline_print_perfetto(timeline, out);
+    format_text.diagnosis(diagnosis, out);
+    format_json.diagnosis(diagnosis, out);
+    format_perfetto.timeline(diagnosis, timeline, out);
     fflush(out);
     const size_t page = size;
-    page_diagnosis(diagnosis, timeline, out);
+    format_html.timeline(diagnosis, timeline, out);
     fclose(out);
     const char *broken = strpbrk(output, "\033\r\a")        ? "no output holds a control character"
                          : strstr(output + page, "<script") ? "the page holds no script"

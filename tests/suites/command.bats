@@ -152,3 +152,55 @@ record() {
     wait "$pid" || result=$?
     same "$result $(cat ready)" "7 $(realpath "$SHIM"):libm.so.6"
 }
+
+# trace EVENT...: a trace of one process, with the fields of each event after its name.
+trace() {
+    printf '{"t":1,"tid":1,"event":%s}\n' '"process","format":1,"pid":1' "$@" >made.jsonl
+}
+
+# failing COUNT: that many distinct failures of a vendor's library, and then a lack of memory.
+failing() {
+    trace
+    jq -nc --argjson count "$1" '{t: 1, tid: 1} + (
+        (range($count) | {event: "enter", call: "cuModuleLoadData", origin: "lib\(.).so"}, {event: "leave", call: "cuModuleLoadData", result: 500}),
+        {event: "enter", call: "cuMemAlloc_v2"}, {event: "leave", call: "cuMemAlloc_v2", result: 2, size: 4096})' >>made.jsonl
+}
+
+@test "the 65th distinct failure counts, in a trace and in its report" {
+    failing 64
+    same "$(findings made.jsonl)" out-of-memory:error:confirmed
+    run -1 gpuguard report made.jsonl -o report.json
+    same "$(findings report.json)" out-of-memory:error:confirmed
+}
+
+@test "a trace past a limit does not pass as fine, and neither does its report" {
+    failing 16384
+    run -1 gpuguard diagnose made.jsonl
+    has "$output" 'more than 16384 distinct failures'
+    run -1 gpuguard report made.jsonl -o report.json
+    same "$(findings report.json)" limit-reached:error:confirmed
+}
+
+@test "a negative result is a failure" {
+    trace '"enter","call":"cuInit"' '"leave","call":"cuInit","result":-1'
+    same "$(causes made.jsonl)" gpu-init-failed
+    has "$(gpuguard diagnose --format perfetto made.jsonl)" 'cuInit: error -1'
+    trace '"enter","call":"cuModuleLoadData","own":true,"sets":[]' '"leave","call":"cuModuleLoadData","result":-7'
+    run -1 gpuguard diagnose made.jsonl
+    has "$output" 'cuModuleLoadData failed with error -7'
+}
+
+@test "what is of an unknown vendor is named, and is not taken for NVIDIA's" {
+    local event
+    for event in '"gpu","vendor":"acme","target":"sm_86"' '"library","path":"a.so","own":true,"sets":[{"vendor":"acme"}]' '"enter","call":"acmeInit"'; do
+        trace "$event"
+        gpuguard report made.jsonl -o report.json
+        for input in made.jsonl report.json; do
+            same "$(findings "$input")" trace-damaged:warning:confirmed
+            run -0 gpuguard diagnose "$input"
+            has "$output" '"acme'
+            lacks "$output" 'GPU 0'
+            lacks "$output" 'No GPU problem'
+        done
+    done
+}

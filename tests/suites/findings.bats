@@ -26,6 +26,15 @@ on() {
     done
 }
 
+@test "an error number has the same cause in a trace, in a log and in explain" {
+    for number in 34 304 802 803 804 999; do
+        on "init=$number" init
+        echo "cuInit failed: $number" >log.txt
+        same "$number $(causes log.txt)" "$number $(causes)"
+        same "$(gpuguard explain "$number" | sed -n '/^HIP/q; s/^  see \([a-z-]*\):.*/\1/p')" "$(causes)"
+    done
+}
+
 @test "driver-version-mismatch: from the kernel module's version, only when the start fails" {
     cp "$BUILD/sim/libcuda.so.1" libcuda.so.575.57.08 && ln -s libcuda.so.575.57.08 libcuda.so.1
     export LD_LIBRARY_PATH=$PWD

@@ -100,7 +100,7 @@ EOF
     library code.so cuda12.8-sm61+sm86-zstd.fatbin
     run -0 gpuguard check code.so --format json
     same "$(jq -c '[.verdicts[] | select(.verdict == "native") | [.gpu, .oldest_driver]]' <<<"$output")" '[["sm_61","550"],["sm_86","550"],["sm_87","595"],["sm_89","550"]]'
-    same "$(jq '.verdicts | length' <<<"$output")" 25
+    same "$(jq '.verdicts | length' <<<"$output")" 26
 }
 
 @test "check: names in any case, with or without the vendor; unknown ones get the nearest" {
@@ -178,4 +178,19 @@ EOF
         esac
     done
     lacks "$(gpuguard inspect pkg)" $'\e'
+}
+
+@test "check: the 65th --driver counts, and the 90th is in the table" {
+    library code.so cuda12.8-sm61+sm86-zstd.fatbin
+    run -0 gpuguard check code.so --gpu sm_86 --driver "$(seq -s, -f 570.%g 64)"
+    run -1 gpuguard check code.so --gpu sm_86 --driver "$(seq -s, -f 570.%g 64),535"
+    run -1 gpuguard check code.so --gpu sm_86 --driver "$(seq -s, -f 570.%g 89),535"
+    has "${lines[1]}" incompatible
+}
+
+@test "check: PTX that is newer than the tables does not run on any driver" {
+    for pair in 8.7:570 9.9:'CUDA 13.9' 12.0:unknown; do
+        sed "s/^\.version .*/.version ${pair%:*}/" "$CUDA/cuda12.8-ptx61.ptx" >code.ptx
+        same "$(gpuguard check code.ptx --format json | jq -r '.verdicts[] | select(.gpu == "sm_86") | .oldest_driver')" "${pair#*:}"
+    done
 }

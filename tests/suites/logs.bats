@@ -89,3 +89,24 @@ log() {
     run -0 gpuguard diagnose log.txt
     same "$output" 'There is nothing about GPUs in this input.'
 }
+
+gpus() {
+    seq 0 $(($1 - 1)) | sed 's/.*/  Device &: NVIDIA GeForce RTX 3090, compute capability 8.6, VMM: yes/'
+}
+
+@test "logs: the 33rd GPU counts, and one past the limit does not pass as fine" {
+    log "$(gpus 32)" '  Device 32: Tesla K80, compute capability 3.7, VMM: no' 'The current PyTorch install supports CUDA capabilities sm_80 sm_86.'
+    same "$(causes log.txt)" no-code-for-gpu
+    has "$(gpuguard diagnose log.txt)" 'GPU 32  Tesla K80'
+    log "$(gpus 256)"
+    run -0 gpuguard diagnose log.txt
+    log "$(gpus 257)"
+    same "$(findings log.txt)" limit-reached:error:confirmed
+}
+
+@test "logs: a line is read to its end, however long" {
+    for length in 1048560 3000000; do
+        log "$(head -c "$length" /dev/zero | tr '\0' .) CUDA driver is a stub library"
+        same "$(causes log.txt)" driver-is-stub
+    done
+}

@@ -1,22 +1,25 @@
 #include "analyzer/engine/evidence/process.h"
 
 #include "analyzer/engine/events/code_json.h"
+#include "analyzer/engine/events/known.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-const char *const confidence_names[CONFIDENCE_COUNT] = {"confirmed", "likely", "possible"};
-
-/* What one process can make the analyzer hold, however long its trace is. */
-enum {
-    LIBRARY_MAX = 2048,
-    FAILURE_MAX = 64,
-    OPEN_CALL_MAX = 512,
-    COMPILE_MAX = 64,
-    SIGN_MAX = 128
-};
-
 #define DAY_US 86400000000ULL
+
+void process_reach_limit(Process *process, int most, const char *things)
+{
+    if (!process->limit)
+        process->limit = string_new("more than %d %s", most, things);
+}
+
+static bool has_room(Process *process, size_t count, int most, const char *things)
+{
+    if (count == (size_t)most)
+        process_reach_limit(process, most, things);
+    return count < (size_t)most;
+}
 
 static Stack *stack_of(Process *process, ApiId api)
 {
@@ -61,10 +64,8 @@ static void on_runtime(Process *process, const json_t *event)
 
 static void on_library(Process *process, const json_t *event)
 {
-    if (process->program.count == LIBRARY_MAX) {
-        STRING_SET(process->program.interpreter, "more than 2048 libraries");
+    if (!has_room(process, process->program.count, PROCESS_LIST_MAX, "libraries"))
         return;
-    }
     Library *library = must(program_add(&process->program, field_string(event, "path")));
     library->own = field_flag(event, "own");
     code_from_json(event, &library->code);
@@ -103,7 +104,7 @@ static void on_gpu(Process *process, const json_t *event)
     gpu_from_json(event, &gpu);
     stack_of(process, gpu.api);
     GpuRecord *record = find_gpu(process, gpu.api, gpu.index);
-    if (!record && process->gpu_count < (size_t)GPU_MAX * API_COUNT)
+    if (!record && has_room(process, process->gpu_count, PROCESS_GPU_MAX, "GPUs"))
         record = LIST_ADD(process->gpus, process->gpu_count);
     if (record)
         *record = (GpuRecord){.gpu = gpu};
@@ -135,10 +136,8 @@ static void on_mask(Process *process, const json_t *event)
 {
     Stack *stack = stack_of(process, api_from_json(event));
     stack->applied = field_flag(event, "applied");
-    if (stack->assignments.length < KIB(4)) {
-        text_separate(&stack->assignments, " ");
-        text_add_shell_word(&stack->assignments, field_string(event, "assignment"));
-    }
+    text_separate(&stack->assignments, " ");
+    text_add_shell_word(&stack->assignments, field_string(event, "assignment"));
 }
 
 static void call_free(Call *call)
@@ -150,13 +149,11 @@ static void call_free(Call *call)
 
 static void on_enter(Process *process, const json_t *event)
 {
-    if (process->open_count == OPEN_CALL_MAX) {
-        call_free(process->open_calls);
-        process->open_calls[0] = process->open_calls[--process->open_count];
-    }
+    if (!has_room(process, process->open_count, PROCESS_OPEN_CALL_MAX, "calls that did not return"))
+        return;
     Call *call = LIST_ADD(process->open_calls, process->open_count);
     STRING_SET(call->name, field_string(event, "call"));
-    call->api = call->name[0] == 'h' ? API_HIP : API_CUDA;
+    call->api = api_of_call(call->name);
     call->thread = field_number(event, "tid");
     call->enter = json_incref((json_t *)event);
     call->origin = must(strdup(field_string(event, "origin")));
@@ -172,32 +169,68 @@ static void on_enter(Process *process, const json_t *event)
         stack->init = INIT_ENTERED;
 }
 
+/* A load makes good the failed loads on its GPU, and an allocation the failed allocations. */
+static json_t *unrecovered_on(Process *process, int gpu, bool loads)
+{
+    char key[24];
+    STRING_FORMAT(key, "%d|%d", gpu, loads);
+    if (!process->unrecovered)
+        process->unrecovered = must(json_object());
+    if (!json_object_get(process->unrecovered, key))
+        json_object_set_new(process->unrecovered, key, must(json_array()));
+    return json_object_get(process->unrecovered, key);
+}
+
+static void await_recovery(Process *process, Failure *failure)
+{
+    failure->recovered = false;
+    if (failure->call.has_code || failure->size)
+        json_array_append_new(unrecovered_on(process, failure->call.gpu, failure->call.has_code),
+                              json_integer(failure - process->failures));
+}
+
+static void recover(Process *process, int gpu, bool loads)
+{
+    if (!process->unrecovered)
+        return;
+    json_t *waiting = unrecovered_on(process, gpu, loads);
+    size_t i = 0;
+    const json_t *position = NULL;
+    json_array_foreach (waiting, i, position)
+        process->failures[json_integer_value(position)].recovered = true;
+    json_array_clear(waiting);
+}
+
 /* Takes over what `call` owns. */
 static void add_failure(Process *process, Call *call, const json_t *event)
 {
-    const int result = field_int(event, "result");
-    EACH (failure, process->failures, process->failure_count)
-        if (failure->result == result && failure->call.gpu == call->gpu &&
-            string_equal(failure->call.name, call->name) &&
-            string_equal(failure->call.origin, call->origin)) {
-            failure->times++;
-            failure->recovered = false;
-            call_free(call);
-            return;
-        }
-    if (process->failure_count == FAILURE_MAX) {
+    const int result = field_signed(event, "result");
+    char *key = string_new("%d|%d|%s|%s", result, call->gpu, call->name, call->origin);
+    size_t at = 0;
+    if (index_find(process->failure_index, key, &at)) {
+        Failure *failure = &process->failures[at];
+        failure->times++;
+        if (failure->recovered)
+            await_recovery(process, failure);
         call_free(call);
-        return;
+    } else if (has_room(process, process->failure_count, PROCESS_LIST_MAX, "distinct failures")) {
+        index_add(&process->failure_index, key, process->failure_count);
+        Failure *failure = LIST_ADD(process->failures, process->failure_count);
+        *failure = (Failure){
+            .call = *call,
+            .result = result,
+            .times = field_int(event, "times") ? (unsigned)field_int(event, "times") : 1,
+            .recovered = field_flag(event, "recovered"),
+            .leave = json_incref((json_t *)event),
+            .size = field_number(event, "size"),
+            .memory_free =
+                json_object_get(event, "memory_free") ? field_number(event, "memory_free") : -1};
+        if (!failure->recovered)
+            await_recovery(process, failure);
+    } else {
+        call_free(call);
     }
-    *LIST_ADD(process->failures, process->failure_count) = (Failure){
-        .call = *call,
-        .result = result,
-        .times = field_int(event, "times") ? (unsigned)field_int(event, "times") : 1,
-        .recovered = field_flag(event, "recovered"),
-        .leave = json_deep_copy(event),
-        .size = field_number(event, "size"),
-        .memory_free =
-            json_object_get(event, "memory_free") ? field_number(event, "memory_free") : -1};
+    free(key);
 }
 
 static void note_success(Process *process, const Call *call, const json_t *event)
@@ -206,16 +239,16 @@ static void note_success(Process *process, const Call *call, const json_t *event
     const bool loaded = call->binds && call->own;
     if (record && loaded)
         record->loads++;
-    EACH (failure, process->failures, process->failure_count)
-        failure->recovered |=
-            failure->call.gpu == call->gpu &&
-            (failure->call.has_code ? loaded : failure->size && field_number(event, "size"));
+    if (loaded)
+        recover(process, call->gpu, true);
+    if (field_number(event, "size"))
+        recover(process, call->gpu, false);
 }
 
 static void on_leave(Process *process, const json_t *event)
 {
     Call *open = (Call *)process_open_call(process, event);
-    const int result = field_int(event, "result");
+    const int result = field_signed(event, "result");
     if (!open)
         return;
     Call call = *open;
@@ -238,17 +271,17 @@ static void on_leave(Process *process, const json_t *event)
     call_free(&call);
 }
 
-static void on_jit(Process *process, const json_t *event)
+static Compile *compile_of(Process *process, const json_t *event)
 {
     const int gpu = json_object_get(event, "gpu") ? field_int(event, "gpu") : -1;
+    char *key =
+        string_new("%d|%s|%s", gpu, field_string(event, "target"), field_string(event, "origin"));
+    size_t at = 0;
     Compile *compile = NULL;
-    EACH (known, process->compiles, process->compile_count)
-        if (!compile &&
-            (process->compile_count == COMPILE_MAX ||
-             (known->gpu == gpu && string_equal(known->origin, field_string(event, "origin")) &&
-              string_equal(known->target, field_string(event, "target")))))
-            compile = known;
-    if (!compile) {
+    if (index_find(process->compile_index, key, &at)) {
+        compile = &process->compiles[at];
+    } else if (has_room(process, process->compile_count, PROCESS_LIST_MAX, "distinct compiles")) {
+        index_add(&process->compile_index, key, process->compile_count);
         compile = LIST_ADD(process->compiles, process->compile_count);
         *compile =
             (Compile){.origin = must(strdup(field_string(event, "origin"))),
@@ -260,6 +293,15 @@ static void on_jit(Process *process, const json_t *event)
         STRING_SET(compile->call, field_string(event, "call"));
         STRING_SET(compile->target, field_string(event, "target"));
     }
+    free(key);
+    return compile;
+}
+
+static void on_jit(Process *process, const json_t *event)
+{
+    Compile *compile = compile_of(process, event);
+    if (!compile)
+        return;
     compile->us += (int64_t)smaller((uint64_t)field_number(event, "us"), DAY_US);
     const char *cache = field_string(event, "cache");
     if (!*cache) { /* a report has the totals */
@@ -282,17 +324,19 @@ static void on_jit(Process *process, const json_t *event)
 
 static void on_sign(Process *process, const json_t *event)
 {
-    if (process->sign_count == SIGN_MAX)
+    if (!has_room(process, process->sign_count, PROCESS_LIST_MAX, "signs and errors"))
         return;
     Sign *sign = LIST_ADD(process->signs, process->sign_count);
-    *sign = (Sign){.confidence =
+    *sign = (Sign){.cause = cause_find(field_string(event, "cause")),
+                   .confidence =
                        (Confidence)string_index(field_string(event, "confidence"), confidence_names,
                                                 CONFIDENCE_COUNT, CONFIDENCE_POSSIBLE),
                    .api = api_from_json(event),
-                   .number = field_int(event, "number"),
+                   .number = field_signed(event, "number"),
                    .harmless = field_flag(event, "harmless"),
                    .text = must(strdup(field_string(event, "text")))};
-    STRING_SET(sign->cause, field_string(event, "cause"));
+    if (sign->cause != CAUSE_COUNT)
+        process->sign_counts[sign->cause]++;
 }
 
 static void on_host(Process *process, const json_t *event)
@@ -330,26 +374,54 @@ static void on_unreadable(Process *process, const json_t *event)
                  (long long)field_number(event, "line"), field_string(event, "why"));
 }
 
-void process_add_event(Process *process, const json_t *event)
+static void on_limit(Process *process, const json_t *event)
+{
+    if (!process->limit)
+        process->limit = must(strdup(field_string(event, "what")));
+}
+
+bool process_add_event(Process *process, const json_t *event)
 {
     static const struct {
         const char *name;
         void (*handle)(Process *process, const json_t *event);
+        Subject subject;
     } handlers[] = {
-        {"enter", on_enter},   {"leave", on_leave},     {"process", on_process},
-        {"driver", on_driver}, {"runtime", on_runtime}, {"library", on_library},
-        {"gpu", on_gpu},       {"probe", on_probe},     {"ruling", on_ruling},
-        {"mask", on_mask},     {"jit", on_jit},         {"jit-cache", on_jit_cache},
-        {"sign", on_sign},     {"error", on_sign},      {"host", on_host},
-        {"log", on_log},       {"crash", on_crash},     {"capped", on_capped},
-        {"rocm", on_rocm},     {"rocblas", on_rocblas}, {"unreadable", on_unreadable},
+        {"enter", on_enter, SUBJECT_CALL},
+        {"leave", on_leave, SUBJECT_NONE},
+        {"process", on_process, SUBJECT_NONE},
+        {"driver", on_driver, SUBJECT_VENDOR},
+        {"runtime", on_runtime, SUBJECT_NONE},
+        {"library", on_library, SUBJECT_NONE},
+        {"gpu", on_gpu, SUBJECT_VENDOR},
+        {"probe", on_probe, SUBJECT_VENDOR},
+        {"ruling", on_ruling, SUBJECT_VENDOR},
+        {"mask", on_mask, SUBJECT_VENDOR},
+        {"jit", on_jit, SUBJECT_NONE},
+        {"jit-cache", on_jit_cache, SUBJECT_NONE},
+        {"sign", on_sign, SUBJECT_CAUSE},
+        {"error", on_sign, SUBJECT_VENDOR},
+        {"host", on_host, SUBJECT_NONE},
+        {"log", on_log, SUBJECT_NONE},
+        {"crash", on_crash, SUBJECT_NONE},
+        {"capped", on_capped, SUBJECT_NONE},
+        {"rocm", on_rocm, SUBJECT_NONE},
+        {"rocblas", on_rocblas, SUBJECT_NONE},
+        {"unreadable", on_unreadable, SUBJECT_NONE},
+        {"limit", on_limit, SUBJECT_NONE},
     };
     const char *name = field_string(event, "event");
-    EACH (handler, handlers, COUNT(handlers))
-        if (string_equal(name, handler->name)) {
-            handler->handle(process, event);
-            return;
-        }
+    EACH (handler, handlers, COUNT(handlers)) {
+        if (!string_equal(name, handler->name))
+            continue;
+        json_t *known = known_part(event, handler->subject, &process->foreign);
+        const bool understood = known != NULL;
+        if (understood)
+            handler->handle(process, known);
+        json_decref(known);
+        return understood;
+    }
+    return true;
 }
 
 void process_free(Process *process)
@@ -357,6 +429,11 @@ void process_free(Process *process)
     free(process->exe);
     free(process->host);
     free(process->runtime.path);
+    free(process->foreign);
+    free(process->limit);
+    json_decref(process->failure_index);
+    json_decref(process->compile_index);
+    json_decref(process->unrecovered);
     json_decref(process->variables);
     json_decref(process->rocm);
     json_decref(process->host_facts);

@@ -2,16 +2,12 @@
 #pragma once
 
 #include "analyzer/base/support.h"
+#include "analyzer/engine/causes/cause.h"
 #include "guard/probe.h"
 #include "guard/rule.h"
 
-typedef enum {
-    CONFIDENCE_CONFIRMED,
-    CONFIDENCE_LIKELY,
-    CONFIDENCE_POSSIBLE,
-    CONFIDENCE_COUNT
-} Confidence;
-extern const char *const confidence_names[CONFIDENCE_COUNT];
+/* What one process can make the analyzer hold, however long its trace is. */
+enum { PROCESS_GPU_MAX = 256, PROCESS_OPEN_CALL_MAX = 4096, PROCESS_LIST_MAX = 16384 };
 
 typedef struct {
     Gpu gpu;
@@ -78,9 +74,9 @@ typedef struct {
     bool last_was_hit;
 } Compile;
 
-/* A message that points to a cause or, where `cause` is "", an error number. */
+/* A message that points to a cause or, where `cause` is CAUSE_COUNT, an error number. */
 typedef struct {
-    char cause[48];
+    CauseId cause;
     Confidence confidence;
     ApiId api;
     int number;
@@ -88,13 +84,22 @@ typedef struct {
     char *text;
 } Sign;
 
+typedef enum { BUILD_AGE_UNKNOWN, BUILD_MAYBE_RECENT, BUILD_RECENT } BuildAge;
+
+/* What a log's dialect knows of the program that wrote it. */
 typedef struct {
+    bool never_forks; /* it starts its workers with exec */
+    BuildAge build;   /* a recent one has the code that cuda/floors.h describes */
+} Traits;
+
+struct Process {
     char *exe, *host;
     int pid;
     unsigned repeat; /* how many like processes it stands for */
     bool forked_after_init, capped, simulated;
     json_t *variables;
     json_t *rocm, *host_facts, *jit_cache, *crash, *log; /* those events, or NULL */
+    Traits traits;
     Program program;
     Stack stacks[API_COUNT];
     Runtime runtime; /* the newest CUDA runtime that reached the driver */
@@ -111,14 +116,27 @@ typedef struct {
     size_t sign_count;
     Text unreadable; /* the first place that could not be read */
     unsigned unreadable_count;
-} Process;
+    char *foreign; /* the first vendor, call or finding that this gpuguard does not know, or NULL */
+    char *limit;   /* the first limit that was reached, or NULL */
 
-void process_add_event(Process *process, const json_t *event);
+    json_t *failure_index, *compile_index;
+    json_t *unrecovered; /* the failures that a success would make good, by its GPU and kind */
+    unsigned sign_counts[CAUSE_COUNT];
+};
+
+/* False when the event is of a vendor, call or finding that this gpuguard does not know. */
+bool process_add_event(Process *process, const json_t *event);
+/* Notes that what lies past `most` of these was left out, which is an error finding. */
+void process_reach_limit(Process *process, int most, const char *things);
 void process_free(Process *process);
 
 /* NULL when the variable was not set. */
 const char *process_variable(const Process *process, const char *name);
 const GpuRecord *process_gpu(const Process *process, ApiId api, int index);
+bool process_has_gpu(const Process *process, ApiId api);
+bool process_has_sign(const Process *process, CauseId cause);
+/* Names one GPU among all that a run can have. The caller frees it. */
+char *gpu_identity(const Process *process, const Gpu *gpu);
 /* The first library whose file name starts with `prefix`, or NULL. */
 const Library *process_library(const Process *process, const char *prefix);
 /* The first of the program's own libraries that has code for this vendor, or NULL. */

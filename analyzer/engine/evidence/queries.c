@@ -16,6 +16,26 @@ const GpuRecord *process_gpu(const Process *process, ApiId api, int index)
     return NULL;
 }
 
+bool process_has_gpu(const Process *process, ApiId api)
+{
+    EACH (record, process->gpus, process->gpu_count)
+        if (record->gpu.api == api)
+            return true;
+    return false;
+}
+
+bool process_has_sign(const Process *process, CauseId cause)
+{
+    return process->sign_counts[cause] != 0;
+}
+
+char *gpu_identity(const Process *process, const Gpu *gpu)
+{
+    const bool named = gpu->uuid[0] || gpu->pci[0];
+    return string_new("%s|%s|%s|%s|%d", process->host ? process->host : "", gpu->uuid, gpu->pci,
+                      named ? "" : gpu->target, named ? 0 : gpu->index);
+}
+
 const Library *process_library(const Process *process, const char *prefix)
 {
     EACH (library, process->program.libraries, process->program.count)

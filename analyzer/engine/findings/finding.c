@@ -3,33 +3,29 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const severity_names[SEVERITY_COUNT] = {"error", "warning", "info"};
-
 /* Past FINDING_MAX, a finding joins the first of its cause and severity. */
 enum { CLUE_MAX = 32, FINDING_MAX = 256 };
-
-const Cause *cause_find(const char *id)
-{
-    EACH (cause, causes, cause_count)
-        if (strcasecmp(cause->id, id) == 0)
-            return cause;
-    return NULL;
-}
 
 Finding *finding_open(const Inquiry *inquiry, Confidence confidence, const char *key)
 {
     Findings *findings = inquiry->findings;
-    EACH (finding, findings->items, findings->count)
-        if (finding->cause == inquiry->cause && string_equal(finding->key, key)) {
-            if (confidence < finding->confidence)
-                finding->confidence = confidence;
-            return finding;
-        }
+    char *identity = string_new("%u|%s", inquiry->cause, key);
+    size_t at = 0;
+    const bool known = index_find(findings->index, identity, &at);
+    if (!known)
+        index_add(&findings->index, identity, findings->count);
+    free(identity);
+    if (known) {
+        Finding *finding = &findings->items[at];
+        if (confidence < finding->confidence)
+            finding->confidence = confidence;
+        return finding;
+    }
     Finding *finding = LIST_ADD(findings->items, findings->count);
     *finding = (Finding){
         .cause = inquiry->cause,
         .key = must(strdup(key)),
-        .severity = inquiry->cause->severity,
+        .severity = causes[inquiry->cause]->severity,
         .confidence = confidence,
         .hosts = must(json_object()),
         .processes = inquiry->process && inquiry->process->repeat ? inquiry->process->repeat : 1};
@@ -51,8 +47,13 @@ void finding_clue_about(Finding *finding, const char *label, const char *subject
             return;
         place = i + 1;
     }
-    if (finding->clue_count == CLUE_MAX)
+    if (finding->clue_count > CLUE_MAX)
         return;
+    if (finding->clue_count == CLUE_MAX) {
+        place = CLUE_MAX;
+        label = "omitted";
+        text = "the rest of the evidence for this finding";
+    }
     const size_t after =
         (size_t)(LIST_ADD(finding->clues, finding->clue_count) - finding->clues) - place;
     Clue *clue = &finding->clues[place];
@@ -80,14 +81,52 @@ bool finding_has_clue(const Finding *finding, const char *label)
     return false;
 }
 
+bool outcome_is_graver(const Outcome *outcome, const Outcome *other)
+{
+    return outcome->verdict != other->verdict ? outcome->verdict > other->verdict
+                                              : outcome->obstacle > other->obstacle;
+}
+
+void finding_outcome(Finding *finding, Verdict verdict, Obstacle obstacle, const char *reason)
+{
+    const Outcome outcome = {.verdict = verdict, .obstacle = obstacle};
+    if (!outcome_is_graver(&outcome, &finding->outcome))
+        return;
+    text_free(&finding->outcome.reason);
+    finding->outcome = outcome;
+    text_add(&finding->outcome.reason, "%s", reason);
+}
+
+void finding_about_backend(Finding *finding, const Process *process, const char *path,
+                           const Gpu *gpu)
+{
+    string_replace(&finding->backend, path);
+    free(finding->backend_gpu);
+    finding->backend_gpu = gpu ? gpu_identity(process, gpu) : NULL;
+}
+
+void finding_about_own_code(Finding *finding, const Process *process, ApiId api, const Gpu *gpu)
+{
+    const Library *backend = process_own_library(process, api);
+    if (backend)
+        finding_about_backend(finding, process, backend->path, gpu);
+}
+
+void finding_about_no_backend(Finding *finding)
+{
+    free(finding->backend);
+    free(finding->backend_gpu);
+    finding->backend = finding->backend_gpu = NULL;
+}
+
 const char *finding_summary(const Finding *finding)
 {
-    return finding->summary.length ? finding->summary.data : finding->cause->summary;
+    return finding->summary.length ? finding->summary.data : causes[finding->cause]->summary;
 }
 
 const char *finding_fix(const Finding *finding)
 {
-    return finding->fix.length ? finding->fix.data : finding->cause->fix;
+    return finding->fix.length ? finding->fix.data : causes[finding->cause]->fix;
 }
 
 static void finding_free(Finding *finding)
@@ -102,7 +141,13 @@ static void finding_free(Finding *finding)
     free(finding->backend_gpu);
     text_free(&finding->summary);
     text_free(&finding->fix);
+    text_free(&finding->outcome.reason);
     json_decref(finding->hosts);
+}
+
+static bool has_same_backend(const Finding *a, const Finding *b)
+{
+    return string_equal(a->backend, b->backend) && string_equal(a->backend_gpu, b->backend_gpu);
 }
 
 static Finding *find_twin(const Findings *findings, const Finding *finding)
@@ -111,9 +156,7 @@ static Finding *find_twin(const Findings *findings, const Finding *finding)
     EACH (known, findings->items, findings->count) {
         if (known->cause != finding->cause || known->severity != finding->severity)
             continue;
-        if (string_equal(known->key, finding->key) &&
-            string_equal(known->backend, finding->backend) &&
-            string_equal(known->backend_gpu, finding->backend_gpu))
+        if (string_equal(known->key, finding->key) && has_same_backend(known, finding))
             return known;
         similar = similar ? similar : known;
     }
@@ -132,6 +175,9 @@ void findings_merge(Findings *into, Findings *from)
             *LIST_ADD(into->items, into->count) = *finding;
             continue;
         }
+        /* What makes one of the two harmless must not make the other so. */
+        const bool same_backend = has_same_backend(twin, finding);
+        const bool unless_gpu_used = twin->unless_gpu_used && finding->unless_gpu_used;
         /* The surer of the two does the talking. */
         if (finding->confidence != twin->confidence ? finding->confidence < twin->confidence
                                                     : finding->weight > twin->weight) {
@@ -143,9 +189,13 @@ void findings_merge(Findings *into, Findings *from)
             finding_clue_about(twin, clue->label, clue->subject, clue->text);
         json_object_update(twin->hosts, finding->hosts);
         twin->processes += finding->processes;
+        twin->unless_gpu_used = unless_gpu_used;
+        if (!same_backend)
+            finding_about_no_backend(twin);
         finding_free(finding);
     }
     free(from->items);
+    json_decref(from->index);
     *from = (Findings){0};
 }
 
@@ -164,6 +214,7 @@ static int compare_findings(const void *first, const void *second)
 
 void findings_sort(Findings *findings)
 {
+    json_object_clear(findings->index);
     if (findings->count)
         qsort(findings->items, findings->count, sizeof *findings->items, compare_findings);
 }
@@ -176,10 +227,10 @@ size_t findings_count(const Findings *findings, Severity severity)
     return count;
 }
 
-bool findings_have(const Findings *findings, const char *id)
+bool findings_have(const Findings *findings, CauseId cause)
 {
     EACH (finding, findings->items, findings->count)
-        if (string_equal(finding->cause->id, id))
+        if (finding->cause == cause)
             return true;
     return false;
 }
@@ -189,5 +240,6 @@ void findings_free(Findings *findings)
     EACH (finding, findings->items, findings->count)
         finding_free(finding);
     free(findings->items);
+    json_decref(findings->index);
     *findings = (Findings){0};
 }

@@ -3,10 +3,21 @@
 
 #include "analyzer/engine/evidence/process.h"
 
-typedef enum { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_INFO, SEVERITY_COUNT } Severity;
-extern const char *const severity_names[SEVERITY_COUNT];
+/* What stands between a build and a GPU. Of two with one verdict, the later says more. */
+typedef enum {
+    OBSTACLE_DEPENDENCY,
+    OBSTACLE_OWN_CODE,
+    OBSTACLE_RUNTIME,
+    OBSTACLE_TARGET,  /* the build has no code for the GPU */
+    OBSTACLE_MACHINE, /* no build runs on this GPU under this driver */
+} Obstacle;
 
-typedef struct Cause Cause;
+/* What a finding means for `check`. */
+typedef struct {
+    Verdict verdict;
+    Obstacle obstacle;
+    Text reason;
+} Outcome;
 
 typedef struct {
     char label[16];
@@ -14,8 +25,8 @@ typedef struct {
     char *text;
 } Clue;
 
-typedef struct {
-    const Cause *cause;
+struct Finding {
+    CauseId cause;
     char *key; /* tells it from other findings of its cause, and is the same on every host */
     Severity severity;
     Confidence confidence;
@@ -31,31 +42,24 @@ typedef struct {
     /* Set when another backend of the program, if it serves the GPU, makes this harmless. */
     char *backend;
     char *backend_gpu; /* NULL for any GPU */
-} Finding;
+
+    Outcome outcome;
+};
 
 typedef struct {
     Finding *items;
     size_t count;
+    json_t *index; /* of those that finding_open has made */
 } Findings;
 
-/* What a rule is given. It adds findings for `cause`, and may look at those before it. */
-typedef struct {
+/* What a rule is given. It adds findings for `cause`. */
+struct Inquiry {
     const Process *process;
-    const Cause *cause;
+    CauseId cause;
     Findings *findings;
-} Inquiry;
-
-struct Cause {
-    const char *id;
-    Severity severity;
-    void (*rule)(const Inquiry *inquiry);
-    const char *summary, *explanation, *fix;
+    size_t first;   /* the findings before this one are of earlier causes */
+    bool explained; /* one of those is an error */
 };
-
-/* In the order of a diagnosis: causes before their symptoms. */
-extern const Cause causes[];
-extern const size_t cause_count;
-const Cause *cause_find(const char *id);
 
 /* The finding of the inquiry's cause with this key, made if need be. It stays valid until the
  * next one is made. */
@@ -63,6 +67,15 @@ Finding *finding_open(const Inquiry *inquiry, Confidence confidence, const char 
 void finding_clue(Finding *finding, const char *label, const char *format, ...) PRINTF(3, 4);
 void finding_clue_about(Finding *finding, const char *label, const char *subject, const char *text);
 bool finding_has_clue(const Finding *finding, const char *label);
+/* Gives it this outcome, unless it has one that is as grave. */
+void finding_outcome(Finding *finding, Verdict verdict, Obstacle obstacle, const char *reason);
+bool outcome_is_graver(const Outcome *outcome, const Outcome *other);
+/* Marks it as being about this backend, on this GPU or on any. */
+void finding_about_backend(Finding *finding, const Process *process, const char *path,
+                           const Gpu *gpu);
+/* The same for the process's own code for this API, if it has any. */
+void finding_about_own_code(Finding *finding, const Process *process, ApiId api, const Gpu *gpu);
+void finding_about_no_backend(Finding *finding);
 const char *finding_summary(const Finding *finding);
 const char *finding_fix(const Finding *finding);
 
@@ -71,5 +84,5 @@ void findings_merge(Findings *into, Findings *from);
 void findings_sort(Findings *findings);
 /* The number with this severity or a graver one. */
 size_t findings_count(const Findings *findings, Severity severity);
-bool findings_have(const Findings *findings, const char *id);
+bool findings_have(const Findings *findings, CauseId cause);
 void findings_free(Findings *findings);

@@ -95,33 +95,25 @@ const char *line_clean(char *text)
     return text;
 }
 
-const char *line_after(const Line *line, const char *key)
-{
-    const char *found = strstr(line->lower, key);
-    return found ? line->text + (found - line->lower) + strlen(key) : NULL;
-}
-
 bool line_has(const Line *line, const char *words)
 {
     return strstr(line->lower, words) != NULL;
 }
 
-void copy_until(char *to, size_t size, const char *from, const char *stops)
+Group line_group(const Line *line, size_t number)
 {
-    from += strspn(from, " ");
-    size_t length = 0;
-    while (length + 1 < size && from[length] && !strchr(stops, from[length]))
-        length++;
-    while (length && from[length - 1] == ' ')
-        length--;
-    string_copy(to, length + 1, from);
+    return line->captures.groups[number];
 }
 
-bool line_value(const Line *line, const char *key, char *value, size_t size)
+bool line_find(const Line *line, Regex *regex, Group *group)
 {
-    const char *at = line_after(line, key);
-    value[0] = '\0';
-    if (at && *at != ' ')
-        copy_until(value, size, at + (*at == '"'), *at == '"' ? "\"" : " ");
-    return value[0];
+    Captures captures;
+    const bool found = regex_find(regex, line->text, line->length, 0, &captures);
+    *group = found ? captures.groups[1] : (Group){"", 0};
+    return found;
+}
+
+bool line_next(const Line *line, Regex *regex, Captures *captures)
+{
+    return regex_find(regex, line->text, line->length, captures->end, captures);
 }

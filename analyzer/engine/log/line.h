@@ -1,21 +1,24 @@
 /* One line of a log. */
 #pragma once
 
-#include "core/text.h"
+#include "analyzer/engine/log/regex.h"
 
-/* A cleaned line, in its own case and in lower case. */
+/* A cleaned line, in its own case and in lower case, as a row has matched it. */
 typedef struct {
     const char *text, *lower;
-    size_t at; /* where a pattern matched */
+    size_t length;
+    size_t at;         /* where the row's literal starts */
+    Captures captures; /* of the row's regex, if it has one */
+    void *state;       /* of the row's dialect */
 } Line;
 
 /* Removes colour codes and escaped quotes in place, and skips the prefixes of log collectors. */
 const char *line_clean(char *text);
 
-/* The text after the first `key` in the line, which is given in lower case; or NULL. */
-const char *line_after(const Line *line, const char *key);
-/* Copies the value of key=value or key="some value"; false when it is missing or empty. */
-bool line_value(const Line *line, const char *key, char *value, size_t size);
+/* `words` are given in lower case. */
 bool line_has(const Line *line, const char *words);
-/* Copies up to the first of `stops`, without the spaces around it. */
-void copy_until(char *to, size_t size, const char *from, const char *stops);
+Group line_group(const Line *line, size_t number);
+/* The first group of a further regex, if that matches. */
+bool line_find(const Line *line, Regex *regex, Group *group);
+/* Goes through all matches of a regex, none of which may be empty. `captures` starts as {0}. */
+bool line_next(const Line *line, Regex *regex, Captures *captures);

@@ -1,75 +1,74 @@
-/* Reads what reporters paste, and turns it into the events of one process.
- *
- * Each file here has a table of patterns. A pattern is lower-case text in which * stands for
- * anything; it may match anywhere in a line, and its first four characters must be literal. */
+/* What the lines of a log have said so far. The dialects fill it in. */
 #pragma once
 
+#include "analyzer/engine/causes/cause.h"
 #include "analyzer/engine/events/sink.h"
-#include "analyzer/engine/findings/finding.h"
 #include "analyzer/engine/log/line.h"
-#include "analyzer/sources/input/lines.h"
-
-/* Returns the number of lines. */
-size_t log_read(Lines *lines, const Sink *sink);
-
-/* The rest is shared among the files of this folder. */
-
-typedef enum { SOURCE_GGML, SOURCE_OLLAMA, SOURCE_TOOL, SOURCE_OTHER, SOURCE_COUNT } GpuSource;
 
 typedef struct {
     Gpu gpu;
-    char labels[SOURCE_COUNT][48]; /* its number or id in each kind of listing */
+    json_t *labels; /* its number or id in each kind of listing */
 } LoggedGpu;
 
 /* A sign of one cause, or an error number. */
 typedef struct {
-    const char *cause; /* NULL for an error */
-    Confidence confidence;
+    CauseId cause; /* CAUSE_COUNT for an error */
+    SignKind kind;
     int number;
-    int api;          /* -1 when the line does not say */
-    bool at_start_up; /* a later line that shows a working GPU undoes it */
-    bool skipped;     /* it is about a GPU that the program passes over */
+    ApiId api; /* API_COUNT when the line does not say */
     char quote[256];
 } Remark;
 
-enum { LOGGED_GPU_MAX = 32, REMARK_MAX = 64 };
+/* The code that the program says it has. */
+typedef struct {
+    const char *name;
+    Words targets;            /* "sm_86", or "compute_86" for PTX */
+    bool only_beside_failure; /* it may be that of a backend which was passed over */
+} LoggedCode;
 
 typedef struct {
-    LoggedGpu gpus[LOGGED_GPU_MAX];
+    LoggedGpu *gpus;
     size_t gpu_count;
-    Remark remarks[REMARK_MAX];
+    Remark *remarks;
     size_t remark_count;
     Driver drivers[API_COUNT];
     int runtime_level;
-    json_t *variables, *handed_variables;
-    Text targets;      /* what the program was built for, separated by spaces */
-    const char *built; /* "PyTorch" or "ggml" */
-    Rocblas rocblas;
-    char ollama[24]; /* its version, or "0" when that is not logged */
+    json_t *variables;
+    json_t *facts; /* further fields of the "log" event */
+    LoggedCode code;
     bool api_seen[API_COUNT];
-    char library_version[24]; /* TensorFlow logs it, and then the kernel module's */
-    bool signalled, gpu_worked, failed, new_ollama, wsl, windows, jetson, container;
-    char agent[TARGET_MAX]; /* rocminfo and rocm-smi give a GPU's facts over several lines */
+    bool gpu_worked, failed;
+    char *limit; /* the first that was reached, or NULL */
 } Log;
 
-typedef struct {
-    const char *pattern;
-    void (*read)(Log *log, const Line *line);
-} FactRow;
+Log log_new(void);
+/* Sends it as the events of one process, which is a run of its own. */
+void log_send(const Log *log, const Sink *sink);
+void log_free(Log *log);
 
-typedef struct {
-    const char *pattern, *cause;
-    Confidence confidence;
-    bool at_start_up, skipped;
-} SignRow;
-
-extern const FactRow gpu_rows[], fact_rows[], error_rows[];
-extern const size_t gpu_row_count, fact_row_count, error_row_count;
-extern const SignRow sign_rows[];
-extern const size_t sign_row_count;
-
-/* For a line that names one of the errors in core/errors.h, by its name or else its message. */
-void log_named_error(Log *log, const Line *line, size_t error, bool by_name);
-void log_remark(Log *log, const Line *line, Remark remark);
+void log_sign(Log *log, const Line *line, CauseId cause, SignKind kind);
+/* `api` is API_COUNT when the line does not say. */
+void log_error(Log *log, const Line *line, ApiId api, int number);
+bool log_has_error(const Log *log, int number);
 /* A line has shown that a GPU works. */
 void log_success(Log *log);
+void log_flag(Log *log, const char *fact);
+/* Takes what is a version of NVIDIA's driver, and ignores anything else. */
+void log_nvidia_driver(Log *log, Group version);
+/* Replaces the code, with no targets yet. */
+void log_code(Log *log, const char *name, bool only_beside_failure);
+void log_reach_limit(Log *log, int most, const char *things);
+
+/* A regex's group for "8.6", "sm_86", "gfx1100" or "gfx90a:sramecc+:xnack-". */
+#define TARGET_GROUP "([^ ,;()\"'\\]]{1,47})"
+
+/* The same GPU shows up in several listings. Within one, `label` tells two like GPUs apart. */
+typedef struct {
+    const char *listing;
+    Group label, name, target;
+    uint64_t memory_total;
+} Mention;
+
+void log_gpu(Log *log, const Mention *mention);
+/* The first gfx target in the line; of length 0 when it has none. */
+Group line_gfx(const Line *line);

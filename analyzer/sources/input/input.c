@@ -1,8 +1,8 @@
 #include "analyzer/sources/input/input.h"
 
 #include "analyzer/base/message.h"
-#include "analyzer/engine/log/log.h"
-#include "analyzer/report/report.h"
+#include "analyzer/engine/log_reader.h"
+#include "analyzer/sources/input/report.h"
 #include "analyzer/sources/input/runs.h"
 #include "analyzer/sources/input/trace.h"
 #include "core/file.h"
@@ -51,6 +51,17 @@ static const char *refusal(const Lines *lines)
     return NULL;
 }
 
+/* Returns the number of lines. */
+static size_t read_log(Lines *lines, const Sink *sink)
+{
+    LogReader reader = log_reader_open();
+    lines->in_pieces = true;
+    while (lines_next(lines))
+        log_reader_add(&reader, lines->line, lines->length);
+    log_reader_finish(&reader, sink);
+    return (size_t)lines->number;
+}
+
 Status input_read_stream(FILE *file, const char *name, const Sink *sink, size_t *events)
 {
     Lines lines = lines_open(file);
@@ -68,7 +79,7 @@ Status input_read_stream(FILE *file, const char *name, const Sink *sink, size_t 
             "%s is a trace that has been reformatted; restore one event a line with: jq -c .",
             name);
     else if (!ferror(file))
-        *events += log_read(&lines, sink);
+        *events += read_log(&lines, sink);
     if (ferror(file))
         status = complain("%s: %s", name, strerror(errno));
     lines_close(&lines);

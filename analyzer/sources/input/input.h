@@ -3,6 +3,8 @@
 
 #include "analyzer/engine/events/sink.h"
 
+#include <stdio.h>
+
 /* Reads all that can be read. Returns bad input, with a message, if anything could not be. */
 Status input_read(char *const *paths, size_t count, const Sink *sink);
 /* One text. `events` counts what was read from it. */

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { OVERLAP = 4096 };
+
 static void fill(Lines *lines)
 {
     memmove(lines->buffer, lines->buffer + lines->start, lines->end - lines->start);
@@ -49,9 +51,9 @@ bool lines_next(Lines *lines)
         const bool skip = lines->skipping ||
                           (lines->after_return && !lines->length && lines->buffer[end] == '\n');
         lines->after_return = lines->buffer[end] == '\r';
-        lines->skipping = lines->cut;
+        lines->skipping = lines->cut && !lines->in_pieces;
         lines->buffer[end] = '\0';
-        lines->start = end + lines->terminated;
+        lines->start = lines->cut && lines->in_pieces ? end - OVERLAP : end + lines->terminated;
         if (!skip) {
             lines->number++;
             return true;

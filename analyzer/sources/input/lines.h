@@ -3,6 +3,8 @@
 
 #include "analyzer/base/support.h"
 
+#include <stdio.h>
+
 enum { LINE_MAX_BYTES = 1 << 20 };
 
 typedef struct {
@@ -10,12 +12,13 @@ typedef struct {
     char *buffer;
     size_t start, end;
     bool at_end;
+    bool in_pieces; /* the caller wants the rest of a long line too, in pieces that overlap */
 
-    /* The current line, which the caller may change in place. */
-    char *line;
+    /* The current line. */
+    const char *line;
     size_t length;
     int64_t number;
-    bool cut;        /* it was longer than LINE_MAX_BYTES, and the rest is dropped */
+    bool cut;        /* it was longer than LINE_MAX_BYTES, and this is its start */
     bool terminated; /* false for a last line without an end */
     bool skipping, after_return;
 } Lines;

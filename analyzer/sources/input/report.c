@@ -1,5 +1,6 @@
 #include "analyzer/report/report.h"
 #include "analyzer/base/message.h"
+#include "analyzer/sources/input/report.h"
 
 #include <string.h>
 

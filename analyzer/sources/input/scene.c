@@ -1,5 +1,6 @@
 #include "analyzer/sources/input/scene.h"
 
+#include "analyzer/base/message.h"
 #include "analyzer/sources/input/input.h"
 #include "core/cuda/types.h"
 
@@ -44,6 +45,8 @@ static void take_process(void *context, const Process *process)
 {
     Scene *scene = context;
     scene->from_log |= process->log != NULL;
+    if (process->foreign)
+        complain("%s is unknown to this gpuguard, and is left out", process->foreign);
     keep_first(&scene->variables, process->variables);
     keep_first(&scene->host, process->host_facts);
     for (ApiId api = 0; api < API_COUNT; api++) {
@@ -69,7 +72,10 @@ Status scene_read(const char *path, Scene *scene)
     scene->diagnosis.observer = take_process;
     scene->diagnosis.observer_context = scene;
     const Sink sink = diagnosis_sink(&scene->diagnosis);
-    return input_read((char *[]){(char *)path}, 1, &sink);
+    const Status status = input_read((char *[]){(char *)path}, 1, &sink);
+    if (findings_have(&scene->diagnosis.findings, CAUSE_LIMIT_REACHED))
+        return complain("%s is past one of gpuguard's limits; see: gpuguard diagnose", path);
+    return status;
 }
 
 void scene_free(Scene *scene)

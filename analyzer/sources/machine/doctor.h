@@ -6,6 +6,8 @@
 #include "analyzer/sources/survey/backends.h"
 #include "guard/record.h"
 
+#include <stdio.h>
+
 /* The machine's drivers, as far as the loader and the kernel show them. */
 typedef struct {
     char *shim, *libcuda;

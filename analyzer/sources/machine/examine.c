@@ -1,4 +1,5 @@
-#include "analyzer/rules/rules.h"
+#include "analyzer/engine/causes/cause.h"
+#include "analyzer/engine/evidence/host.h"
 #include "analyzer/sources/machine/doctor.h"
 #include "analyzer/sources/machine/loader.h"
 #include "core/file.h"
@@ -12,11 +13,11 @@ typedef struct {
     ApiId api;
 } Exam;
 
-static void record_sign(const Exam *exam, const char *cause, Confidence confidence, char *text)
+static void record_sign(const Exam *exam, CauseId cause, Confidence confidence, char *text)
 {
     Text event = event_begin("sign");
     event_string(&event, "vendor", api_keys[exam->api]);
-    event_string(&event, "cause", cause);
+    event_string(&event, "cause", causes[cause]->id);
     event_string(&event, "confidence", confidence_names[confidence]);
     event_string(&event, "text", text);
     event_end(&event, exam->recorder);
@@ -66,11 +67,12 @@ static void check_shadowing(const Exam *exam, const char *library, const char *f
     setenv("LD_LIBRARY_PATH", saved, 1);
     free(saved);
     EACH (bundled, own.found.items, own.found.count)
-        EACH (winner, found->found.items, strstr(*bundled, "-packages/") ? found->found.count : 0) {
+        EACH (winner, found->found.items, found->found.count) {
             const char *name = path_name(*bundled);
-            if (library_is_vendors(name) && !string_equal(*winner, *bundled) &&
+            if (strstr(*bundled, "-packages/") && library_is_vendors(name) &&
+                !string_equal(*winner, *bundled) &&
                 strncmp(name, path_name(*winner), strcspn(name, ".") + 1) == 0)
-                record_sign(exam, "library-shadowed", CONFIDENCE_POSSIBLE,
+                record_sign(exam, CAUSE_LIBRARY_SHADOWED, CONFIDENCE_POSSIBLE,
                             string_new("%s wins over %s", *winner, *bundled));
         }
     dependencies_free(&own);
@@ -88,7 +90,7 @@ static void check_library(const Exam *exam, const Backend *backend, const char *
     Dependencies dependencies = loader_resolve(library, first, text_string(&last));
     EACH (name, dependencies.missing.items, dependencies.missing.count)
         if (library_is_vendors(*name) && !string_starts(*name, "libcuda.so"))
-            record_sign(exam, "library-missing",
+            record_sign(exam, CAUSE_LIBRARY_MISSING,
                         last.length ? CONFIDENCE_POSSIBLE : CONFIDENCE_CONFIRMED,
                         string_new("%s needs %s, which the loader does not find",
                                    path_name(library), *name));
@@ -96,7 +98,8 @@ static void check_library(const Exam *exam, const Backend *backend, const char *
         const char *copy = strstr(*complaint, ": ");
         char *name = string_new("%.*s", (int)strcspn(copy + 2, ":"), copy + 2);
         if (library_is_vendors(path_name(name)))
-            record_sign(exam, "library-shadowed", CONFIDENCE_CONFIRMED, string_new("%s", copy + 2));
+            record_sign(exam, CAUSE_LIBRARY_SHADOWED, CONFIDENCE_CONFIRMED,
+                        string_new("%s", copy + 2));
         free(name);
     }
     EACH (path, dependencies.found.items, dependencies.found.count)
@@ -112,10 +115,10 @@ static void record_missing_driver(const Exam *exam)
 {
     const json_t *host = exam->live->host;
     if (!host_has_hardware(host, API_CUDA) && host_has_hardware(host, API_HIP))
-        record_sign(exam, "wrong-vendor-build", CONFIDENCE_CONFIRMED,
+        record_sign(exam, CAUSE_WRONG_VENDOR_BUILD, CONFIDENCE_CONFIRMED,
                     string_new("this is a CUDA build, and the machine has only AMD GPUs"));
     else
-        record_sign(exam, "driver-missing", CONFIDENCE_CONFIRMED,
+        record_sign(exam, CAUSE_DRIVER_MISSING, CONFIDENCE_CONFIRMED,
                     string_new("the loader finds no libcuda.so.1%s%s",
                                field_flag(host, "container") ? " in this container" : "",
                                host_has_hardware(host, API_CUDA)
@@ -139,7 +142,7 @@ static void record_stack(const Exam *exam, const Program *program, const char *h
         if (plan->listed || probe.state == PROBE_TIMED_OUT)
             record_init(exam, plan->listing.result, plan->listed);
         else
-            record_sign(exam, "gpu-init-failed", CONFIDENCE_LIKELY,
+            record_sign(exam, CAUSE_GPU_INIT_FAILED, CONFIDENCE_LIKELY,
                         string_new("%s does not load, or crashes in cuInit", live->libcuda));
     }
     record_plan(exam->recorder, plan, program, &probe);
@@ -185,7 +188,7 @@ static void examine_machine(LiveMachine *live, const Recorder *recorder)
         record_stack(&exam, &(Program){0}, NULL);
     else if (!amd)
         record_sign(
-            &exam, "no-gpu-found", CONFIDENCE_CONFIRMED,
+            &exam, CAUSE_NO_GPU_FOUND, CONFIDENCE_CONFIRMED,
             string_new("no NVIDIA or AMD GPU is on the PCI bus, and no driver is installed"));
     exam.api = API_HIP;
     /* Whatever HIP is installed need not be the one that a program brings, so only the kernel is

@@ -108,8 +108,9 @@ static void add_rocm(const Backends *backends, Backend *backend, const Survey *s
         rocblas_locate(library, use_host ? getenv("ROCBLAS_TENSILE_LIBPATH") : NULL, rocblas);
     free(library);
     /* In an archive, or in saved JSON, the files' names are all there is. */
-    const bool located = rocblas->folder.length;
-    EACH (path, survey->kernel_files.items, located ? 0 : survey->kernel_files.count)
+    if (rocblas->folder.length)
+        return;
+    EACH (path, survey->kernel_files.items, survey->kernel_files.count)
         if (serves(backends, backend, *path)) {
             rocblas_add_file(rocblas, path_name(*path));
             if (!rocblas->folder.length)

@@ -1,0 +1,79 @@
+/* CUDA and HIP errors in a program's own words. The vendors' names and messages for them are
+ * matched from core's table. */
+#include "analyzer/engine/dialects/dialects.h"
+#include "analyzer/engine/log/errors.h"
+#include "core/cuda/types.h"
+
+#define NUMBER                                                       \
+    "(?<!exit.)(?:err(?:or)?|fail(?:ure|ed)|returned|code|status)[ " \
+    ":=(#]{1,3}+(\\d{1,9}+)(?![a-z\\d/]|\\.\\d)"
+
+static void read_numbers(Log *log, const Line *line)
+{
+    static Regex numbered = {.source = NUMBER};
+    if (!line_speaks_of_cuda(line) && !line_speaks_of_amd(line))
+        return;
+    const ApiId api = line_api(line);
+    /* The low numbers are as likely an errno or another library's, and 500 an HTTP status. */
+    const bool of_memory = line_has(line, "cuda error 2");
+    const bool of_init = line_has(line, "init");
+    const bool of_symbol = line_has(line, "symbol");
+    Captures one = line->captures;
+    do {
+        const int number = group_number(one.groups[1]);
+        const bool plain = number == CU_NOT_FOUND         ? of_symbol
+                           : number == CU_OUT_OF_MEMORY   ? of_memory
+                           : number == CU_NOT_INITIALIZED ? of_init
+                                                          : number > CU_NOT_INITIALIZED;
+        if (plain && error_find(api == API_COUNT ? API_CUDA : api, number))
+            log_error(log, line, api, number);
+    } while (line_next(line, &numbered, &one));
+}
+
+static void read_no_device(Log *log, const Line *line)
+{
+    log_error(log, line, line_api(line), CU_NO_DEVICE);
+}
+
+static void read_hip_failure(Log *log, const Line *line)
+{
+    if (line_speaks_of_amd(line))
+        log_failure(log, line);
+}
+
+static const DialectRow rows[] = {
+    {"no cuda gpus are available", NULL, read_no_device, "RuntimeError: No CUDA GPUs are available",
+     "number:100"},
+    {"no hip gpus are available", NULL, read_no_device, "RuntimeError: No HIP GPUs are available",
+     "number:100"},
+    {"no cuda-capable device", NULL, read_no_device, "Error: no CUDA-capable device found",
+     "number:100"},
+    {"no cuda device", NULL, read_no_device, "No CUDA devices found", "number:100"},
+    {"no visible gpu devices", NULL, read_no_device, "FAILED_PRECONDITION: No visible GPU devices.",
+     "number:100"},
+    {"no gpu devices", NULL, read_no_device, "RuntimeError: no GPU devices available",
+     "number:100"},
+    {"no rocm devices", NULL, read_no_device, "No ROCm devices found", "number:100"},
+    {"found 0 cuda devices", NULL, read_no_device,
+     "ggml_cuda_init: found 0 CUDA devices:", "number:100"},
+    {"cuda error", NULL, log_failure, "CUDA error: misaligned address", "cause:cause-unknown"},
+    {"rocm error", NULL, log_failure, "ROCm error: invalid configuration argument",
+     "cause:cause-unknown"},
+    {"hip error", NULL, read_hip_failure,
+     "RuntimeError: HIP error: the operation cannot be performed in the present state",
+     "cause:cause-unknown"},
+    {"cublas error", NULL, log_failure, "cuBLAS error 15 at ggml-cuda.cu:7586",
+     "cause:cause-unknown"},
+    {"cudnn error", NULL, log_failure, "RuntimeError: cuDNN error: CUDNN_STATUS_EXECUTION_FAILED",
+     "cause:cause-unknown"},
+    {"blas_status_", NULL, log_failure, "HIPBLAS_STATUS_INTERNAL_ERROR when calling hipblasSgemm",
+     "cause:cause-unknown"},
+    {"error", NUMBER, read_numbers, "Unexpected error from cudaGetDeviceCount(). Error 804",
+     "number:804"},
+    {" err:", NUMBER, read_numbers, "cuInit err: 999", "number:999"},
+    {" err=", NUMBER, read_numbers, "cudaSetDevice err=46", "number:46"},
+    {"fail", NUMBER, read_numbers, "cudart init failure: 35", "number:35"},
+    {"returned", NUMBER, read_numbers, "cudaGetDeviceCount returned 100", "number:100"},
+};
+
+const Dialect dialect_api_errors = {.rows = ROWS(rows)};

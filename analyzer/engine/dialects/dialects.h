@@ -1,0 +1,49 @@
+/* A dialect reads the facts in what one producer of logs prints. A message that points to a finding
+ * is a sign in that finding's file. */
+#pragma once
+
+#include "analyzer/engine/evidence/process.h"
+#include "analyzer/engine/log/log.h"
+
+/* clang-format off */
+#define DIALECTS(X) \
+    X(dialect_nvidia_smi) \
+    X(dialect_rocm_tools) \
+    X(dialect_ggml) \
+    X(dialect_ollama) \
+    X(dialect_pytorch) \
+    X(dialect_tensorflow) \
+    X(dialect_comfyui) \
+    X(dialect_loader) \
+    X(dialect_environment) \
+    X(dialect_platform) \
+    X(dialect_crash) \
+    X(dialect_api_errors)
+/* clang-format on */
+
+typedef struct {
+    const char *literal, *regex; /* as log/matcher.h describes them; the regex may be NULL */
+    void (*read)(Log *log, const Line *line);
+    /* Its test: lines of a log, and part of the events that they give, as JSON without quotes. */
+    const char *example, *gives;
+} DialectRow;
+
+typedef struct {
+    struct {
+        const DialectRow *items;
+        size_t count;
+    } rows;
+
+    /* The rest may be left out. */
+    size_t state_size; /* of line->state, which starts as zeros and lasts for one log */
+    void (*finish)(Log *log, void *state);
+    /* What follows from the facts that it has put into a "log" event. */
+    void (*add_traits)(const json_t *facts, Traits *traits);
+} Dialect;
+
+#define DIALECT_DECLARATION(dialect) extern const Dialect dialect;
+DIALECTS(DIALECT_DECLARATION)
+extern const Dialect *const dialects[];
+extern const size_t dialect_count;
+
+Traits dialects_traits(const json_t *facts);

@@ -1,0 +1,9 @@
+/* Lines of ollama's that other dialects would misread. */
+#pragma once
+
+#include "analyzer/engine/log/line.h"
+
+/* Whether the line's variables are those that ollama hands to a runner, and not the user's. */
+bool ollama_hands_on(const Line *line);
+/* Whether it is about a library that ollama tried, whose error number says more than its name. */
+bool ollama_tried_library(const Line *line);

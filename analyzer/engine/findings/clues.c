@@ -1,0 +1,168 @@
+#include "analyzer/engine/findings/clues.h"
+
+#include "analyzer/engine/evidence/host.h"
+#include "core/errors.h"
+
+#include <stdlib.h>
+
+enum { FRAMES_SHOWN = 12 };
+
+void clue_gpu(Finding *finding, const Process *process, const GpuRecord *record)
+{
+    char label[16];
+    STRING_FORMAT(label, "GPU %d", record->gpu.index);
+    Text text = {0};
+    gpu_describe(&record->gpu, &text);
+    if (record->action == ACTION_HIDE)
+        text_add(&text, ": hidden");
+    else if (record->action != ACTION_NONE && process->pid)
+        text_add(&text, ": not hidden, because %s", action_clause(record->action));
+    char *subject = string_new("%s|%s|%d", record->gpu.pci, record->gpu.target,
+                               record->gpu.pci[0] ? 0 : record->gpu.index);
+    finding_clue_about(finding, label, subject, text_string(&text));
+    free(subject);
+    text_free(&text);
+
+    const ProbeState probe = process->stacks[record->gpu.api].probe;
+    if (record->action != ACTION_KEEP_UNCONFIRMED)
+        return;
+    if (record->answer.error)
+        error_describe(record->gpu.api, record->answer.error, &text);
+    finding_clue(finding, "probe", "%s%s",
+                 record->answer.error       ? "it got no further than "
+                 : probe == PROBE_TIMED_OUT ? "it did not answer in time"
+                                            : "it could not start, or ended without an answer",
+                 text_string(&text));
+    text_free(&text);
+}
+
+void clue_call_gpu(Finding *finding, const Process *process, const Call *call)
+{
+    const GpuRecord *record = process_gpu(process, call->api, call->gpu);
+    if (record)
+        clue_gpu(finding, process, record);
+}
+
+void clue_driver(Finding *finding, const Process *process, ApiId api)
+{
+    const Driver *driver = &process->stacks[api].driver;
+    const Runtime *runtime = &process->runtime;
+    Text text = {0};
+    if (driver->level || driver->version[0])
+        driver_describe(api, driver, &text);
+    if (api == API_CUDA && runtime->level) {
+        text_separate(&text, "; ");
+        text_add(&text, "runtime %d.%d%s", LEVEL_PARTS(runtime->level),
+                 runtime->version[0] ? "" : " or later");
+    }
+    if (text.length)
+        finding_clue_about(finding, api == API_HIP ? "runtime" : "driver", driver->version,
+                           text.data);
+    text_free(&text);
+}
+
+static void clue_nodes(Finding *finding, const json_t *host, ApiId api)
+{
+    static const char *const stems[API_COUNT][2] = {
+        [API_CUDA] = {"/dev/nvidia"}, [API_HIP] = {"/dev/kfd", "/dev/dri/"}};
+    Text text = {0};
+    const char *path = NULL;
+    json_t *value = NULL;
+    json_object_foreach (json_object_get(host, "nodes"), path, value)
+        EACH (stem, stems[api], COUNT(stems[api]))
+            if (*stem && string_starts(path, *stem) && json_integer_value(value)) {
+                text_separate(&text, "; ");
+                text_add(&text, "%s: %s", path, strerror((int)json_integer_value(value)));
+            }
+    if (text.length)
+        finding_clue(finding, "nodes", "%s", text.data);
+    text_free(&text);
+}
+
+void clue_host(Finding *finding, const Process *process, ApiId api)
+{
+    const json_t *host = process->host_facts;
+    const char *library = process->stacks[api].driver_path;
+    if (library && *library)
+        finding_clue(finding, "loaded", "%s", library);
+    if (!host)
+        return;
+    Text text = {0};
+    text_add(&text, "%d NVIDIA and %d AMD GPUs on the PCI bus", field_int(host, "nvidia_cards"),
+             field_int(host, "amd_cards"));
+    if (api == API_HIP)
+        text_add(&text, "; amdgpu %s", field_flag(host, "amd_module") ? "loaded" : "not loaded");
+    else if (*field_string(host, "nvidia_module"))
+        text_add(&text, "; kernel module %s, nvidia_uvm %s", field_string(host, "nvidia_module"),
+                 field_flag(host, "uvm_module") ? "loaded" : "not loaded");
+    else
+        text_add(&text, "; no NVIDIA kernel module");
+    text_add(&text, "%s%s%s", field_flag(host, "container") ? "; in a container" : "",
+             field_flag(host, "wsl") ? "; WSL" : "",
+             field_number(host, "jetson") ? "; Jetson" : "");
+    finding_clue(finding, "host", "%s", text_string(&text));
+    text_free(&text);
+    if (host_has_hardware(host, api) && !field_flag(host, "wsl"))
+        clue_nodes(finding, host, api);
+}
+
+void clue_code(Finding *finding, const char *path, const Code *code)
+{
+    Text text = {0};
+    text_add(&text, "%s: ", *path ? path : "an image made at run time");
+    code_describe(code, &text);
+    finding_clue_about(finding, "code", path_name(path), text_string(&text));
+    text_free(&text);
+}
+
+static void clue_backtrace(Finding *finding, const json_t *event)
+{
+    size_t i = 0;
+    json_t *frame = NULL;
+    const json_t *frames = json_object_get(event, "frames");
+    json_array_foreach (frames, i, frame) {
+        if (i == FRAMES_SHOWN) {
+            finding_clue_about(finding, "stack", "more", "and more frames, which the trace has");
+            break;
+        }
+        char position[16];
+        const char *function = field_string(frame, "function");
+        char *text =
+            string_new("#%zu %s%s%s+0x%llx%s%s", i, function, *function ? " in " : "",
+                       path_name(field_string(frame, "module")),
+                       (unsigned long long)field_number(frame, "offset"),
+                       *field_string(frame, "source") ? " at " : "", field_string(frame, "source"));
+        STRING_FORMAT(position, "%zu", i);
+
+        finding_clue_about(finding, "stack", position, text);
+        free(text);
+    }
+}
+
+void clue_failure(Finding *finding, const Failure *failure)
+{
+    Text text = {0};
+    text_add(&text, "%s failed with ", failure->call.name);
+    error_describe(failure->call.api, failure->result, &text);
+    if (failure->times > 1)
+        text_add(&text, " (%u times)", failure->times);
+    finding_clue_about(finding, "proof", "", text_string(&text));
+    text_free(&text);
+    clue_backtrace(finding, failure->leave);
+}
+
+Finding *open_crash(const Inquiry *inquiry)
+{
+    const json_t *crash = inquiry->process->crash;
+    const char *call = field_string(crash, "call");
+    const char *module =
+        path_name(field_string(json_array_get(json_object_get(crash, "frames"), 0), "module"));
+    const int signal = field_int(crash, "signal");
+    char *key = string_new("%d|%s|%s", signal, call, module);
+    Finding *finding = finding_open(inquiry, CONFIDENCE_CONFIRMED, key);
+    free(key);
+    finding_clue(finding, "signal", "%s (%d) in %s", strsignal(signal), signal,
+                 *call ? call : module);
+    clue_backtrace(finding, crash);
+    return finding;
+}

@@ -1,0 +1,47 @@
+#include "analyzer/engine/cuda/start.h"
+#include "analyzer/engine/findings/clues.h"
+#include "core/cuda/types.h"
+
+#include <stdlib.h>
+
+static void rule(const Inquiry *inquiry)
+{
+    const Process *process = inquiry->process;
+    if (inquiry->explained)
+        return;
+    EACH (failure, process->failures, process->failure_count) {
+        const Call *call = &failure->call;
+        if (!call->own || !call->has_code || failure->recovered ||
+            failure->result == CU_OUT_OF_MEMORY)
+            continue;
+        char *key = string_new("%s|%d", call->name, failure->result);
+        Finding *finding = finding_open(inquiry, CONFIDENCE_CONFIRMED, key);
+        free(key);
+        clue_call_gpu(finding, process, call);
+        clue_driver(finding, process, call->api);
+        clue_code(finding, call->origin, &call->code);
+        clue_failure(finding, failure);
+    }
+}
+
+static bool driver_is_known(const Incident *incident)
+{
+    return !cuda_driver_is_unknown(incident);
+}
+
+static const ErrorRow errors[] = {
+    {IN_CUDA, CU_INVALID_IMAGE, CANDIDATE(ASK_RUN), driver_is_known},
+    {IN_CUDA, CU_INVALID_SOURCE, CANDIDATE(ASK_RUN), driver_is_known},
+    {IN_CUDA_OR_HIP, CU_INVALID_PTX, CANDIDATE(ASK_RUN), NULL},
+};
+
+const Cause cause_code_load_failed = {
+    .id = "code-load-failed",
+    .severity = SEVERITY_ERROR,
+    .summary = "the driver did not load this program's GPU code",
+    .explanation =
+        "A load of GPU code failed, and neither gpuguard's tables nor the error explain why.",
+    .fix = "report it to the program's makers, with this diagnosis",
+    .errors = ROWS(errors),
+    .rule = rule,
+};

@@ -1,0 +1,80 @@
+#include "analyzer/engine/cuda/start.h"
+#include "analyzer/engine/findings/clues.h"
+#include "analyzer/engine/fixes/fixes.h"
+#include "core/cuda/tables.h"
+#include "core/cuda/types.h"
+
+static void rule(const Inquiry *inquiry)
+{
+    const Process *process = inquiry->process;
+    const Stack *stack = &process->stacks[API_CUDA];
+    const int major = LEVEL_MAJOR(process->runtime.level);
+    if (!process_runtime_too_new(process))
+        return;
+    char key[16];
+    STRING_FORMAT(key, "%d", major);
+    Finding *finding = finding_open(
+        inquiry,
+        stack->init == INIT_NOT_CALLED && process->pid ? CONFIDENCE_CONFIRMED : CONFIDENCE_LIKELY,
+        key);
+    clue_driver(finding, process, API_CUDA);
+    if (process->runtime.path && *process->runtime.path)
+        finding_clue(finding, "runtime", "%s", process->runtime.path);
+    if (stack->init == INIT_NOT_CALLED && process->pid)
+        finding_clue(finding, "proof",
+                     "the runtime loaded the driver, and stopped without initialising it");
+    fix_driver(&finding->fix, cuda_level_for_runtime(process->runtime.level),
+               process->gpu_count ? &process->gpus->gpu : NULL);
+    text_add(&finding->fix, ", or use a build for CUDA %d", LEVEL_MAJOR(stack->driver.level));
+    finding_about_own_code(finding, process, API_CUDA, NULL);
+
+    Text reason = {0};
+    text_add(&reason, "its CUDA %d runtime needs ", major);
+    cuda_describe_driver(cuda_level_for_runtime(process->runtime.level), &reason);
+    finding_outcome(finding, VERDICT_INCOMPATIBLE, OBSTACLE_RUNTIME, text_string(&reason));
+    text_free(&reason);
+}
+
+static bool driver_may_be_old(const Incident *incident)
+{
+    return !cuda_driver_is_unknown(incident) && !cuda_driver_suits_runtime(incident);
+}
+
+static const ErrorRow errors[] = {
+    {IN_CUDA_OR_HIP, CU_INSUFFICIENT_DRIVER, LIKELY(RANK_USUAL), driver_may_be_old},
+    {IN_CUDA_OR_HIP, CU_INSUFFICIENT_DRIVER, CANDIDATE("nvidia-smi, run where the program runs"),
+     cuda_driver_is_unknown},
+    {IN_CUDA_OR_HIP, CU_CALL_REQUIRES_NEWER_DRIVER, LIKELY(RANK_USUAL), NULL},
+};
+
+static const SignRow signs[] = {
+    {"nvidia driver on your system is too old", SIGN_SURE,
+     "RuntimeError: The NVIDIA driver on your system is too old (found version 11040)."},
+    {"unsatisfied condition: cuda>=", SIGN_LIKELY,
+     "nvidia-container-cli: requirement error: unsatisfied condition: cuda>=12.4, please update "
+     "your driver"},
+    {"your nvidia driver is too old or missing", SIGN_LIKELY | SIGN_AT_START_UP,
+     "Unable to load cudart: your nvidia driver is too old or missing. If you have a CUDA GPU "
+     "please upgrade"},
+    {"old cuda driver detected", SIGN_LIKELY | SIGN_AT_START_UP,
+     "level=WARN msg=\"old CUDA driver detected - please upgrade to a newer driver\" version=11.4"},
+    {"symbol lookup for cuctxcreate_v3 failed", SIGN_LIKELY | SIGN_AT_START_UP,
+     "symbol lookup for cuCtxCreate_v3 failed"},
+    {"libcuda.so*undefined symbol: cu", SIGN_LIKELY,
+     "/usr/lib/x86_64-linux-gnu/libcuda.so.1: undefined symbol: cuDeviceGetUuid_v2"},
+    {"undefined symbol: cutensormap", SIGN_LIKELY,
+     "ImportError: _C.abi3.so: undefined symbol: cuTensorMapEncodeTiled"},
+};
+
+const Cause cause_driver_too_old_for_runtime = {
+    .id = "driver-too-old-for-runtime",
+    .severity = SEVERITY_ERROR,
+    .summary = "the NVIDIA driver is too old for this program's CUDA runtime",
+    .explanation = "A CUDA runtime needs a driver of its own major version: 450 for CUDA 11, 525 "
+                   "for CUDA 12 and 580 for CUDA 13. On an older one it gives error 35 and never "
+                   "initialises the driver, and most programs then use the CPU without saying why.",
+    .fix = "install a newer driver, or use a build for the driver's own CUDA version",
+    .signs = ROWS(signs),
+    .errors = ROWS(errors),
+    .rule = rule,
+};

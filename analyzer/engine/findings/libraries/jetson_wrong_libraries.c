@@ -1,0 +1,66 @@
+#include "analyzer/engine/cuda/start.h"
+#include "analyzer/engine/findings/finding.h"
+#include "core/cuda/types.h"
+
+/* Up to JetPack 6, a Jetson runs only libraries that were built for it. */
+static bool is_older_jetson(const Process *process)
+{
+    enum { FIRST_SBSA_RELEASE = 38 };
+    const int release = field_int(process->host_facts, "jetson");
+    if (release)
+        return release < FIRST_SBSA_RELEASE;
+    EACH (record, process->gpus, process->gpu_count)
+        if (string_equal(record->gpu.target, "sm_72") || string_equal(record->gpu.target, "sm_87"))
+            return process->stacks[API_CUDA].driver.level < LEVEL(13, 0);
+    return false;
+}
+
+static void rule(const Inquiry *inquiry)
+{
+    const Process *process = inquiry->process;
+    if (!is_older_jetson(process))
+        return;
+    EACH (library, process->program.libraries, process->program.count)
+        if (strstr(library->path, "sbsa") || strstr(library->path, "/ollama/cuda_v")) {
+            Finding *finding = finding_open(inquiry, CONFIDENCE_LIKELY, "");
+            finding_clue(finding, "loaded", "%s", library->path);
+            finding_about_own_code(finding, process, API_CUDA, NULL);
+        }
+}
+
+static bool has_server_driver(const Incident *incident)
+{
+    const char *path = cuda_driver_path(incident);
+    return field_number(incident->process->host_facts, "jetson") && strstr(path, "libcuda.so.") &&
+           !string_ends(path, ".so.1.1") && !string_ends(path, ".so.1");
+}
+
+static bool is_jetson_log(const Incident *incident)
+{
+    return field_flag(incident->process->log, "jetson");
+}
+
+static const ErrorRow errors[] = {
+    {IN_CUDA, ANY_START_ERROR, LIKELY(RANK_HOST), has_server_driver},
+    {IN_CUDA, CU_NOT_SUPPORTED, LIKELY(RANK_PROGRAM), is_jetson_log},
+};
+
+static const SignRow signs[] = {
+    {"nvrmmem*failed", SIGN_LIKELY, "NvRmMemInitNvmap failed with Permission denied"},
+    {"unsupported l4t version", SIGN_LIKELY | SIGN_AT_START_UP,
+     "level=INFO msg=\"unsupported L4T version\" nv_tegra_release=\"# R32 (release), REVISION: "
+     "7.1\""},
+};
+
+const Cause cause_jetson_wrong_libraries = {
+    .id = "jetson-wrong-libraries",
+    .severity = SEVERITY_ERROR,
+    .summary = "this Jetson has loaded libraries for server Arm machines",
+    .explanation = "Up to JetPack 6, a Jetson needs the CUDA libraries of its JetPack. Those for "
+                   "server Arm machines (SBSA), which ordinary aarch64 wheels and images carry, "
+                   "have no code for its GPU or cannot talk to its driver.",
+    .fix = "use the build for your JetPack; for ollama in a container, set JETSON_JETPACK=5 or 6",
+    .signs = ROWS(signs),
+    .errors = ROWS(errors),
+    .rule = rule,
+};

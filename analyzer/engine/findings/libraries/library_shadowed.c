@@ -1,0 +1,164 @@
+#include "analyzer/engine/cuda/start.h"
+#include "analyzer/engine/findings/finding.h"
+#include "analyzer/engine/hip/start.h"
+#include "core/cuda/types.h"
+
+static bool same_folder(const char *a, const char *b)
+{
+    return path_name(a) - a == path_name(b) - b && strncmp(a, b, (size_t)(path_name(a) - a)) == 0;
+}
+
+static int level_of(const Library *library)
+{
+    char version[32];
+    path_version(library->path, version, sizeof version);
+    return level_parse(version);
+}
+
+static void accuse(const Inquiry *inquiry, const Library *user, const Library *copy)
+{
+    Finding *finding = finding_open(inquiry, CONFIDENCE_POSSIBLE, path_name(copy->path));
+    finding->severity = SEVERITY_WARNING;
+    finding_clue(finding, "loaded", "%s", copy->path);
+    finding_clue(finding, "beside", "%s, which comes from another installation", user->path);
+}
+
+/* These come as sets that work only together. */
+static void rule(const Inquiry *inquiry)
+{
+    static const struct {
+        const char *user, *part;
+        bool same_version;
+    } sets[] = {
+        {"libcudnn.so", "libcudnn_", true},
+        {"libcublas.so", "libcublasLt", true},
+        {"libamdhip64", "libhsa-runtime64", false},
+    };
+    const Process *process = inquiry->process;
+    EACH (set, sets, COUNT(sets)) {
+        const Library *user = process_library(process, set->user);
+        if (!user)
+            continue;
+        EACH (library, process->program.libraries, process->program.count) {
+            const bool differs = set->same_version
+                                     ? !level_of(user) || level_of(user) != level_of(library)
+                                     : process->stacks[API_HIP].init == INIT_FAILED;
+            if (string_starts(path_name(library->path), set->part) &&
+                !same_folder(user->path, library->path) && differs)
+                accuse(inquiry, user, library);
+        }
+    }
+}
+
+static bool has_linux_driver_in_wsl(const Incident *incident)
+{
+    return field_flag(incident->process->host_facts, "wsl") &&
+           !strstr(cuda_driver_path(incident), "/wsl/");
+}
+
+static bool hip_failed_in_wsl(const Incident *incident)
+{
+    return !hip_has_kernel_driver(incident) && hip_init_failed(incident);
+}
+
+static bool is_wsl_log(const Incident *incident)
+{
+    return field_flag(incident->process->log, "wsl");
+}
+
+static void refine(Finding *finding, const Incident *incident)
+{
+    static const char *const fixes[API_COUNT] = {
+        [API_CUDA] = "remove the Linux driver packages from WSL, or put /usr/lib/wsl/lib first in "
+                     "LD_LIBRARY_PATH",
+        [API_HIP] =
+            "remove the bundled libhsa-runtime64, so that the one for WSL in /opt/rocm/lib is used",
+    };
+    if (incident->phase == PHASE_START && field_flag(incident->process->host_facts, "wsl") &&
+        !finding->fix.length)
+        text_add(&finding->fix, "%s", fixes[incident->api]);
+}
+
+static const ErrorRow errors[] = {
+    {IN_CUDA, ANY_START_ERROR, LIKELY(RANK_HOST), has_linux_driver_in_wsl},
+    {IN_HIP, ANY_START_ERROR, LIKELY(RANK_HOST), hip_failed_in_wsl},
+    {IN_CUDA_OR_HIP, CU_INSUFFICIENT_DRIVER, CANDIDATE(ASK_DOCTOR), cuda_driver_suits_runtime},
+    {IN_CUDA_OR_HIP, CU_NO_DEVICE, CANDIDATE(ASK_DOCTOR), is_wsl_log},
+    {IN_CUDA_OR_HIP, CU_OPERATING_SYSTEM, LIKELY(RANK_USUAL), is_wsl_log},
+    {IN_CUDA_OR_HIP, CU_NOT_FOUND, CANDIDATE(ASK_RUN), NULL},
+};
+
+static const SignRow signs[] = {
+    {"undefined symbol*nvjitlink", SIGN_LIKELY,
+     "libcusparse.so.12: undefined symbol: __nvJitLinkAddData_12_1, version libnvJitLink.so.12"},
+    {"undefined symbol*libcudnn", SIGN_LIKELY,
+     "libcudnn_cnn.so.9: undefined symbol: _ZN5cudnn3ops9getStreamEv, version libcudnn_graph.so.9"},
+    {"undefined symbol*libcublas", SIGN_LIKELY,
+     "libcublas.so.11: undefined symbol: cublasLtGetStatusString, version libcublasLt.so.11"},
+    {"undefined symbol*libcudart", SIGN_LIKELY,
+     "libc10_cuda.so: undefined symbol: cudaGraphDebugDotPrint, version libcudart.so.11.0"},
+    {"undefined symbol: nccl", SIGN_LIKELY,
+     "ImportError: libtorch_cuda.so: undefined symbol: ncclCommRegister"},
+    {"undefined symbol: cuda", SIGN_LIKELY,
+     "ImportError: libc10_cuda.so: undefined symbol: cudaGetDriverEntryPointByVersion"},
+    {"undefined symbol: cublas", SIGN_LIKELY,
+     "ImportError: libtorch_cuda.so: undefined symbol: cublasSetWorkspace_v2"},
+    {"undefined symbol: hsa_", SIGN_LIKELY,
+     "libamdhip64.so.6: undefined symbol: hsa_amd_enable_logging"},
+    {"undefined symbol: hip", SIGN_LIKELY,
+     "libggml-hip.so: undefined symbol: hipGetDevicePropertiesR0600"},
+    {"not defined in file libcu", SIGN_LIKELY,
+     "symbol cublasLtHSHMatmulAlgoInit version libcublasLt.so.11 not defined in file "
+     "libcublasLt.so.11"},
+    {"version `rocr_*not found", SIGN_LIKELY,
+     "libhsa-runtime64.so.1: version `ROCR_1' not found (required by libamdhip64.so.6)"},
+    {"version `hip_*not found", SIGN_LIKELY,
+     "libamdhip64.so: version `hip_6.0' not found (required by libtorch_hip.so)"},
+    {"version `libcu*not found", SIGN_LIKELY,
+     "libcudart.so.12: version `libcudart.so.12' not found (required by libggml-cuda.so)"},
+    {"cudnn version mismatch", SIGN_LIKELY,
+     "RuntimeError: cuDNN version mismatch: PyTorch was compiled against 7102 but linked against "
+     "7604"},
+    {"pytorch and torchvision were compiled with different cuda", SIGN_LIKELY,
+     "RuntimeError: Detected that PyTorch and torchvision were compiled with different CUDA major "
+     "versions."},
+    {"cuda version*mismatches the version that was used to compile", SIGN_LIKELY,
+     "The detected CUDA version (11.8) mismatches the version that was used to compile PyTorch "
+     "(12.1)."},
+    {"undefined symbol: cusparse", SIGN_LIKELY,
+     "ImportError: libtorch_cuda.so: undefined symbol: cusparseSpSM_analysis"},
+    {"undefined symbol: cupti", SIGN_LIKELY,
+     "ImportError: libtorch_cpu.so: undefined symbol: cuptiActivityEnableDriverApi"},
+    {"undefined symbol: roc", SIGN_LIKELY, "libhipblas.so.2: undefined symbol: rocblas_gemm_ex_64"},
+    {"undefined symbol: amd", SIGN_LIKELY,
+     "libamdhip64.so.6: undefined symbol: amd_comgr_get_data_isa_name"},
+    {"undefined symbol: __cuda", SIGN_LIKELY,
+     "ImportError: _C.so: undefined symbol: __cudaPopCallConfiguration"},
+    {"undefined symbol: nvml", SIGN_LIKELY,
+     "libnvidia-ml.so.1: undefined symbol: nvmlDeviceGetComputeRunningProcesses_v3"},
+    {"cudnn version incompatibility", SIGN_LIKELY,
+     "RuntimeError: cuDNN version incompatibility: PyTorch was compiled against (9, 1, 0) but "
+     "found runtime version (8, 9, 7)."},
+    {"loaded runtime cudnn library*but source was compiled with", SIGN_LIKELY,
+     "Loaded runtime CuDNN library: 9.1.0 but source was compiled with: 9.3.0."},
+    {"cudnn_status_sublibrary_version_mismatch", SIGN_LIKELY,
+     "RuntimeError: cuDNN error: CUDNN_STATUS_SUBLIBRARY_VERSION_MISMATCH"},
+    {"potentially incompatible library detected in path", SIGN_LIKELY | SIGN_AT_START_UP,
+     "level=WARN msg=\"potentially incompatible library detected in PATH\" "
+     "location=C:\\tools\\ggml-base.dll"},
+};
+
+const Cause cause_library_shadowed = {
+    .id = "library-shadowed",
+    .severity = SEVERITY_ERROR,
+    .summary = "another copy of a GPU library wins over the one that the program needs",
+    .explanation =
+        "LD_LIBRARY_PATH comes before the folders that a wheel or a bundle names, so a system copy "
+        "of nvJitLink, cuDNN, cuBLAS or ROCr can be mixed with the program's own. In WSL, a Linux "
+        "driver package hides the libcuda that Windows provides.",
+    .fix = "run the program without LD_LIBRARY_PATH, or remove the other copy",
+    .signs = ROWS(signs),
+    .errors = ROWS(errors),
+    .rule = rule,
+    .refine = refine,
+};

@@ -1,0 +1,72 @@
+#include "analyzer/engine/findings/clues.h"
+#include "analyzer/engine/fixes/fixes.h"
+#include "analyzer/engine/hip/override.h"
+
+#include <stdlib.h>
+
+static void rule(const Inquiry *inquiry)
+{
+    const Process *process = inquiry->process;
+    const Rocblas *rocblas = &process->program.rocblas;
+    EACH (record, process->gpus, process->gpu_count) {
+        const Coverage coverage = rocblas_coverage(rocblas, &record->gpu);
+        if (coverage < COVERAGE_FAMILY ||
+            (record->action == ACTION_KEEP_ACCEPTED && coverage == COVERAGE_FAMILY))
+            continue;
+        const bool sure = coverage == COVERAGE_LACKING ||
+                          (record->by_rocblas && record->answer.kind == ANSWER_REFUSED);
+        Finding *finding = finding_open(inquiry, sure ? CONFIDENCE_CONFIRMED : CONFIDENCE_LIKELY,
+                                        record->gpu.target);
+        clue_gpu(finding, process, record);
+        finding_clue(finding, "folder", "%s", text_string(&rocblas->folder));
+        finding_clue(finding, "present", "%s", text_string(&rocblas->targets));
+        if (record->by_rocblas && record->answer.kind == ANSWER_REFUSED)
+            finding_clue(finding, "proof", "rocblas_initialize aborted on this GPU");
+        text_free(&finding->fix);
+        fix_override(&finding->fix, process, &record->gpu);
+        text_add(&finding->fix, "install a rocBLAS that has %s",
+                 gfx_real_target(&record->gpu).name);
+        fix_with_mask(&finding->fix, process, record);
+        finding_about_own_code(finding, process, API_HIP, &record->gpu);
+        char *reason =
+            string_new("rocBLAS has kernels only for %s", text_string(&rocblas->targets));
+        finding_outcome(finding, sure ? VERDICT_INCOMPATIBLE : VERDICT_UNKNOWN, OBSTACLE_DEPENDENCY,
+                        reason);
+        free(reason);
+    }
+}
+
+static const SignRow signs[] = {
+    {"rocblas error*tensilelibrary", SIGN_SURE,
+     "rocBLAS error: Cannot read /opt/rocm/lib/rocblas/library/TensileLibrary.dat: Illegal seek"},
+    {"rocblas error: could not initialize tensile", SIGN_LIKELY,
+     "rocBLAS error: Could not initialize Tensile host: No devices found"},
+    {"rocblaslt error*tensilelibrary", SIGN_LIKELY,
+     "rocblaslt error: Could not load "
+     "/opt/rocm/lib/hipblaslt/library/TensileLibrary_lazy_gfx1030.dat"},
+    {"tensilelibrary*for gpu arch", SIGN_LIKELY,
+     "TensileLibrary.dat: No such file or directory for GPU arch : gfx1103"},
+    {"amdgpu*is not supported", SIGN_LIKELY | SIGN_GPU_SKIPPED,
+     "level=WARN msg=\"amdgpu is not supported (supported types:[gfx1030 gfx1100])\" "
+     "gpu_type=gfx1034"},
+    {"no rocblas support for gfx", SIGN_LIKELY | SIGN_GPU_SKIPPED,
+     "level=WARN msg=\"no rocblas support for gfx target\" gfx_target=gfx1103"},
+    {"no paths matched*rocblas", SIGN_LIKELY,
+     "Warning: No paths matched /opt/rocm/lib/rocblas/library/*gfx1031*co."},
+    {"cannot read*tensilelibrary", SIGN_LIKELY,
+     "Cannot read /usr/lib/rocblas/library/TensileLibrary.dat: No such file or directory"},
+    {"could not load*tensilelibrary", SIGN_LIKELY,
+     "Could not load /opt/rocm/lib/rocblas/library/TensileLibrary_lazy_gfx1151.dat"},
+};
+
+const Cause cause_rocblas_lacks_gpu = {
+    .id = "rocblas-lacks-gpu",
+    .severity = SEVERITY_ERROR,
+    .summary = "rocBLAS has no kernels for this GPU",
+    .explanation = "rocBLAS loads its kernels from a folder of TensileLibrary files, one set per "
+                   "gfx target, and aborts at the first matrix multiplication on a GPU that has "
+                   "none. ROCBLAS_TENSILE_LIBPATH chooses another folder.",
+    .fix = "install a rocBLAS that has this GPU's target",
+    .signs = ROWS(signs),
+    .rule = rule,
+};

@@ -1,0 +1,78 @@
+#include "analyzer/engine/findings/clues.h"
+#include "core/cuda/types.h"
+
+#include <signal.h>
+
+static void report_open_call(const Inquiry *inquiry, const Call *call)
+{
+    Finding *finding = finding_open(inquiry, CONFIDENCE_LIKELY, call->name);
+    if (!finding->summary.length)
+        text_add(&finding->summary, "a call into the GPU driver did not return");
+    clue_call_gpu(finding, inquiry->process, call);
+    clue_driver(finding, inquiry->process, call->api);
+    finding_clue(
+        finding, "call",
+        "%s was entered and never left: it hangs, is still running, or the process was killed",
+        call->name);
+    if (call->has_code)
+        clue_code(finding, call->origin, &call->code);
+}
+
+static void rule(const Inquiry *inquiry)
+{
+    const Process *process = inquiry->process;
+    const int64_t signal = field_number(process->crash, "signal");
+    if (process->crash && signal != SIGILL) {
+        Finding *finding = open_crash(inquiry);
+        /* A program that aborts over an error which is explained above has no second problem. */
+        if (signal == SIGABRT && inquiry->explained)
+            finding->severity = SEVERITY_INFO;
+    }
+    /* A trace that is cut short has lost the ends of its calls. */
+    if (process->crash || process->unreadable_count || process->capped)
+        return;
+    EACH (call, process->open_calls, process->open_count)
+        report_open_call(inquiry, call);
+}
+
+static const ErrorRow errors[] = {
+    {IN_CUDA_OR_HIP, CU_ILLEGAL_ADDRESS, LIKELY(RANK_USUAL), NULL},
+    {IN_CUDA_OR_HIP, CU_LAUNCH_FAILED, LIKELY(RANK_USUAL), NULL},
+};
+
+static const SignRow signs[] = {
+    {"memory access fault by gpu", SIGN_LIKELY,
+     "Memory access fault by GPU node-1 (Agent handle: 0x5581) on address 0x7f3a. Reason: Page not "
+     "present."},
+    {"hw exception by gpu", SIGN_LIKELY,
+     "HW Exception by GPU node-1 (Agent handle: 0x5581) reason :GPU Hang"},
+    {"hsa_status_error_memory_aperture_violation", SIGN_LIKELY,
+     "Queue aborting with error : HSA_STATUS_ERROR_MEMORY_APERTURE_VIOLATION"},
+    {"hsa_status_error_exception", SIGN_LIKELY,
+     "Queue aborting with error : HSA_STATUS_ERROR_EXCEPTION: An HSAIL operation resulted in a "
+     "hardware exception."},
+    {"has fallen off the bus", SIGN_LIKELY,
+     "NVRM: Xid (PCI:0000:01:00): 79, GPU has fallen off the bus."},
+    {"signal arrived during cgo execution", SIGN_POSSIBLE, "signal arrived during cgo execution"},
+    {"failure during*gpu discovery*timeout", SIGN_LIKELY | SIGN_AT_START_UP,
+     "level=INFO msg=\"failure during GPU discovery\" error=\"failed to finish discovery before "
+     "timeout\""},
+    {"failure during*gpu discovery*crashed", SIGN_LIKELY | SIGN_AT_START_UP,
+     "level=INFO msg=\"failure during GPU discovery\" error=\"runner crashed\""},
+    {"gpu discovery watchdog timed out", SIGN_LIKELY | SIGN_AT_START_UP,
+     "level=WARN msg=\"llama-server GPU discovery watchdog timed out\""},
+};
+
+const Cause cause_crash_in_gpu_call = {
+    .id = "crash-in-gpu-call",
+    .severity = SEVERITY_ERROR,
+    .summary = "the program crashed in a GPU call or a GPU library",
+    .explanation = "A fatal signal or a GPU fault came from inside a driver call or a library with "
+                   "GPU code, or a call was entered and never left. A finding above this one, if "
+                   "there is one, is the likelier cause.",
+    .fix = "read the kernel log (dmesg) for Xid or amdgpu errors, and send the program's makers "
+           "the file from: gpuguard report",
+    .signs = ROWS(signs),
+    .errors = ROWS(errors),
+    .rule = rule,
+};

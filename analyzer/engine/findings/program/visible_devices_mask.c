@@ -1,0 +1,157 @@
+#include "analyzer/engine/findings/finding.h"
+#include "analyzer/engine/hip/start.h"
+#include "core/cuda/types.h"
+#include "core/mask.h"
+
+#include <stdlib.h>
+
+static const char *const mask_variables[] = {"CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES",
+                                             "ROCR_VISIBLE_DEVICES"};
+
+/* The first variable that is set of those that filter this API's GPUs, or NULL. */
+static const char *mask_variable(const Process *process, ApiId api)
+{
+    static const size_t obeyed[API_COUNT] = {[API_CUDA] = 1, [API_HIP] = COUNT(mask_variables)};
+    EACH (name, mask_variables, obeyed[api])
+        if (process_variable(process, *name))
+            return *name;
+    return NULL;
+}
+
+static void clue_masks(Finding *finding, const Process *process)
+{
+    EACH (name, mask_variables, COUNT(mask_variables))
+        if (process_variable(process, *name)) {
+            char *text = string_new("%s=%s", *name, process_variable(process, *name));
+            finding_clue_about(finding, "setting", *name, text);
+            free(text);
+        }
+}
+
+static bool asks_for_no_gpu(const char *mask)
+{
+    return mask && (!*mask || string_equal(mask, "-1"));
+}
+
+/* A log does not say what a list showed, but one that is empty or no list at all shows nothing. */
+static void check_logged_masks(const Inquiry *inquiry)
+{
+    const Process *process = inquiry->process;
+    EACH (name, mask_variables, COUNT(mask_variables)) {
+        const char *list = process_variable(process, *name);
+        if (!list || (*list >= '0' && *list <= '9') || string_starts(list, "GPU-") ||
+            string_starts(list, "MIG-"))
+            continue;
+        Finding *finding = finding_open(inquiry, CONFIDENCE_LIKELY, "");
+        finding->severity = asks_for_no_gpu(list) ? SEVERITY_WARNING : SEVERITY_ERROR;
+        clue_masks(finding, process);
+    }
+}
+
+/* A list that shows fewer GPUs than it has entries ends at a bad one. -1 ends it on purpose. */
+static void check_short_masks(const Inquiry *inquiry)
+{
+    const Process *process = inquiry->process;
+
+    for (ApiId api = 0; api < API_COUNT; api++) {
+        const char *hip = api == API_HIP ? process_variable(process, "HIP_VISIBLE_DEVICES") : NULL;
+        const char *variable = mask_variable(process, api);
+        const char *list = hip ? hip : variable ? process_variable(process, variable) : NULL;
+        size_t shown = 0;
+        Mask mask;
+        EACH (record, process->gpus, process->gpu_count)
+            shown += record->gpu.api == api;
+        if (!list || !shown || !mask_split(list, &mask) || mask.count <= shown ||
+            string_equal(mask.entries[shown], "-1"))
+            continue;
+        Finding *finding = finding_open(inquiry, CONFIDENCE_CONFIRMED, "short");
+        finding->severity = SEVERITY_WARNING;
+        clue_masks(finding, process);
+        finding_clue(finding, "effect",
+                     "%zu entries show only %zu of this vendor's GPUs; a list ends at the first "
+                     "entry that names none",
+                     mask.count, shown);
+    }
+}
+
+static void rule(const Inquiry *inquiry)
+{
+    if (!inquiry->process->log)
+        check_short_masks(inquiry);
+    else if (!field_flag(inquiry->process->log, "gpu_worked"))
+        check_logged_masks(inquiry);
+}
+
+static bool has_mask(const Incident *incident)
+{
+    return mask_variable(incident->process, incident->api) != NULL;
+}
+
+static bool log_has_mask(const Incident *incident)
+{
+    return incident->phase == PHASE_TEXT && has_mask(incident);
+}
+
+static bool started_with_mask(const Incident *incident)
+{
+    return incident->phase == PHASE_START && has_mask(incident);
+}
+
+static bool started_with_empty_mask(const Incident *incident)
+{
+    return started_with_mask(incident) &&
+           asks_for_no_gpu(process_variable(incident->process, "CUDA_VISIBLE_DEVICES"));
+}
+
+static bool masks_kernel_gpus(const Incident *incident)
+{
+    return hip_kernel_has_gpus(incident) && has_mask(incident);
+}
+
+/* Asking for no GPU is meant, unless the list was for CUDA and HIP has obeyed it too. */
+static void refine(Finding *finding, const Incident *incident)
+{
+    const Process *process = incident->process;
+    const char *variable = mask_variable(process, incident->api);
+    clue_masks(finding, process);
+    if (incident->phase == PHASE_START && variable &&
+        asks_for_no_gpu(process_variable(process, variable)) &&
+        (incident->api == API_CUDA || variable != mask_variables[0]))
+        finding->severity = SEVERITY_WARNING;
+}
+
+static const ErrorRow errors[] = {
+    {IN_CUDA, CU_NO_DEVICE, CONFIRMED(RANK_CERTAIN), started_with_empty_mask},
+    {IN_CUDA, CU_NO_DEVICE, CONFIRMED(RANK_PROGRAM), started_with_mask},
+    {IN_CUDA_OR_HIP, CU_NO_DEVICE, LIKELY(RANK_PROGRAM), log_has_mask},
+    {IN_CUDA, CU_INVALID_DEVICE, CONFIRMED(RANK_CERTAIN), started_with_empty_mask},
+    {IN_CUDA, CU_INVALID_DEVICE, CONFIRMED(RANK_PROGRAM), started_with_mask},
+    {IN_CUDA_OR_HIP, CU_INVALID_DEVICE, CANDIDATE(ASK_DOCTOR), NULL},
+    {IN_HIP, ANY_START_ERROR, CONFIRMED(RANK_PROGRAM), masks_kernel_gpus},
+};
+
+static const SignRow signs[] = {
+    {"please use hip_visible_devices instead of rocr_visible_devices", SIGN_LIKELY,
+     "RuntimeError: Please use HIP_VISIBLE_DEVICES instead of ROCR_VISIBLE_DEVICES"},
+    {"hip_visible_devices contains more devices than", SIGN_LIKELY,
+     "RuntimeError: HIP_VISIBLE_DEVICES contains more devices than ROCR_VISIBLE_DEVICES"},
+    {"device >= 0 && device < num_gpus", SIGN_LIKELY,
+     "RuntimeError: device >= 0 && device < num_gpus INTERNAL ASSERT FAILED"},
+    {"cuda_visible_devices is set to*empty", SIGN_LIKELY,
+     "CUDA_VISIBLE_DEVICES is set to an empty string - this hides all GPUs from CUDA"},
+};
+
+const Cause cause_visible_devices_mask = {
+    .id = "visible-devices-mask",
+    .severity = SEVERITY_ERROR,
+    .summary = "a *_VISIBLE_DEVICES variable hides GPUs from this program",
+    .explanation =
+        "A list ends at its first invalid entry, and an empty one shows nothing. On AMD the lists "
+        "stack: HIP_VISIBLE_DEVICES, or else CUDA_VISIBLE_DEVICES, counts among the GPUs that "
+        "ROCR_VISIBLE_DEVICES leaves, and an NVIDIA UUID there hides every AMD GPU.",
+    .fix = "unset the variable or correct it; on AMD, set only one of the three",
+    .signs = ROWS(signs),
+    .errors = ROWS(errors),
+    .rule = rule,
+    .refine = refine,
+};

@@ -1,0 +1,96 @@
+#include "analyzer/engine/log_reader.h"
+
+#include "analyzer/engine/dialects/dialects.h"
+#include "analyzer/engine/log/errors.h"
+#include "analyzer/engine/log/matcher.h"
+
+#include <stdlib.h>
+
+/* What one of the matcher's patterns stands for: a dialect's row, a sign, or an error. */
+typedef struct {
+    const DialectRow *row;
+    size_t dialect;
+    const SignRow *sign;
+    CauseId cause;
+    const GpuError *error;
+    const char *name; /* NULL for the error's message */
+} Meaning;
+
+static struct {
+    Matcher *matcher;
+    Meaning *meanings;
+    size_t count;
+} known;
+
+static void add(const char *literal, const char *regex, Meaning meaning)
+{
+    matcher_add(known.matcher, literal, regex);
+    *LIST_ADD(known.meanings, known.count) = meaning;
+}
+
+static void add_error(const GpuError *error)
+{
+    char *message = string_new("%.*s", (int)strcspn(error->message, "."), error->message);
+    add(message, NULL, (Meaning){.error = error});
+    free(message);
+    add(error->name, NULL, (Meaning){.error = error, .name = error->name});
+    if (error->driver_name[0])
+        add(error->driver_name, NULL, (Meaning){.error = error, .name = error->driver_name});
+}
+
+static void add_all(void)
+{
+    known.matcher = matcher_new();
+    for (size_t dialect = 0; dialect < dialect_count; dialect++)
+        EACH (row, dialects[dialect]->rows.items, dialects[dialect]->rows.count)
+            add(row->literal, row->regex, (Meaning){.row = row, .dialect = dialect});
+    for (CauseId cause = 0; cause < CAUSE_COUNT; cause++)
+        EACH (sign, causes[cause]->signs.items, causes[cause]->signs.count)
+            add(sign->literal, NULL, (Meaning){.sign = sign, .cause = cause});
+    EACH (error, gpu_errors, gpu_error_count)
+        add_error(error);
+}
+
+LogReader log_reader_open(void)
+{
+    if (!known.matcher)
+        add_all();
+    const LogReader reader = {log_new(), must(calloc(dialect_count, sizeof(void *)))};
+    for (size_t i = 0; i < dialect_count; i++)
+        if (dialects[i]->state_size)
+            reader.states[i] = must(calloc(1, dialects[i]->state_size));
+    return reader;
+}
+
+static void take_hit(void *context, size_t pattern, Line *line)
+{
+    LogReader *reader = context;
+    const Meaning *meaning = &known.meanings[pattern];
+    if (meaning->row) {
+        line->state = reader->states[meaning->dialect];
+        meaning->row->read(&reader->log, line);
+    } else if (meaning->sign) {
+        log_sign(&reader->log, line, meaning->cause, meaning->sign->kind);
+    } else if (meaning->name) {
+        log_error_name(&reader->log, line, meaning->error, meaning->name);
+    } else {
+        log_error_message(&reader->log, line, meaning->error);
+    }
+}
+
+void log_reader_add(LogReader *reader, const char *line, size_t length)
+{
+    matcher_scan(known.matcher, line, length, take_hit, reader);
+}
+
+void log_reader_finish(LogReader *reader, const Sink *sink)
+{
+    for (size_t i = 0; i < dialect_count; i++) {
+        if (dialects[i]->finish)
+            dialects[i]->finish(&reader->log, reader->states[i]);
+        free(reader->states[i]);
+    }
+    free(reader->states);
+    log_send(&reader->log, sink);
+    log_free(&reader->log);
+}

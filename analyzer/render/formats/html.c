@@ -1,0 +1,284 @@
+/* One self-contained page. It has no script, and its policy forbids any and all fetching. */
+#include "analyzer/render/describe.h"
+#include "analyzer/render/format.h"
+#include "analyzer/render/grid.h"
+#include "analyzer/render/markup.h"
+
+#include <stdlib.h>
+
+enum { TRACKS_SHOWN = 24, SPANS_SHOWN = 300, COLUMNS_SHOWN = 12, ROWS_SHOWN = 256 };
+
+static const char style[] =
+    ":root{color-scheme:light "
+    "dark;--line:#8884;--soft:#8881;--bad:#d1342f;--fair:#b07400;--good:#22863a;--blue:#2f6fd1}\n"
+    "body{font:15px/1.5 system-ui,sans-serif;max-width:64rem;margin:2rem auto;padding:0 "
+    "1rem;overflow-wrap:anywhere}\n"
+    "h1{font-size:1.5rem;margin:0}h2{font-size:1.15rem;margin-top:2rem}h3{font-size:1.05rem;margin:"
+    "0}\n"
+    ".finding{border-left:4px solid var(--c);background:var(--soft);padding:.7rem 1rem;margin:1rem "
+    "0}\n"
+    ".error,.failure{--c:var(--bad)}.warning,.JIT{--c:var(--fair)}.info,.initialisation{--c:var(--"
+    "blue)}\n"
+    ".load{--c:var(--good)}.probe{--c:#888}.tag{color:var(--c);font-size:.85rem;font-weight:600}\n"
+    ".fix{margin:.3rem 0 .5rem}dl{display:grid;grid-template-columns:5rem 1fr;gap:.1rem "
+    ".7rem;margin:0;font-size:.9rem}\n"
+    "dt,small{opacity:.7}dd{margin:0}.wide{overflow-x:auto;margin-bottom:1rem}table{border-"
+    "collapse:collapse}\n"
+    "th,td{border:1px solid var(--line);padding:.3rem "
+    ".6rem;text-align:left;overflow-wrap:break-word}\n"
+    ".good{color:var(--good)}.fair{color:var(--fair)}.bad{color:var(--bad);font-weight:600}\n"
+    ".track{display:grid;grid-template-columns:7rem 1fr 9rem;gap:3px .7rem;margin:.3rem 0 "
+    "1.2rem;font-size:.85rem}\n"
+    ".lane{position:relative;background:var(--soft)}.lane "
+    "i{position:absolute;top:2px;bottom:2px;min-width:3px;background:var(--c)}\n"
+    ".note{grid-column:2/4;color:var(--bad)}\n";
+
+static void print_element(FILE *out, const char *tag, const char *text)
+{
+    fprintf(out, "<%s>", tag);
+    print_markup_text(out, text);
+    fprintf(out, "</%s>", tag);
+}
+
+/* A cell that is a verdict gets its colour. */
+static const char *class_of(const char *text)
+{
+    static const char *const good[] = {"native", "accepted by the driver"};
+    static const char *const fair[] = {"jit", "partial", "unknown"};
+    static const char *const bad[] = {"incompatible", "hidden", "cannot start"};
+    return string_index(text, good, COUNT(good), -1) >= 0   ? " class=\"good\""
+           : string_index(text, fair, COUNT(fair), -1) >= 0 ? " class=\"fair\""
+           : string_index(text, bad, COUNT(bad), -1) >= 0   ? " class=\"bad\""
+                                                            : "";
+}
+
+static void print_table(const Table *table, FILE *out)
+{
+    fputs("<div class=\"wide\"><table>\n", out);
+    EACH (row, table->rows, table->count) {
+        fputs("<tr>", out);
+        EACH (cell, row->items, row->count) {
+            const char *tag = row == table->rows || cell == row->items ? "th" : "td";
+            fprintf(out, "<%s%s>", tag, class_of(*cell));
+            print_markup_text(out, *cell);
+            fprintf(out, "</%s>", tag);
+        }
+        fputs("</tr>\n", out);
+    }
+    fputs("</table></div>\n", out);
+}
+
+static void page_begin(FILE *out, const char *title, const char *lead)
+{
+    fputs("<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
+          "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src "
+          "'unsafe-inline'\">\n"
+          "<meta name=\"viewport\" content=\"width=device-width\">\n",
+          out);
+    print_element(out, "title", title);
+    fprintf(out, "\n<style>\n%s</style></head><body>\n", style);
+    print_element(out, "h1", title);
+    print_element(out, "p", lead);
+}
+
+static void page_end(FILE *out)
+{
+    fputs("</body></html>\n", out);
+}
+
+static void page_findings(const Findings *findings, FILE *out)
+{
+    EACH (finding, findings->items, findings->count) {
+        const char *severity = severity_names[finding->severity];
+        fprintf(out, "\n<section class=\"finding %s\"><div class=\"tag\">%s, %s: %s</div>",
+                severity, severity, confidence_names[finding->confidence],
+                causes[finding->cause]->id);
+        print_element(out, "h3", finding_summary(finding));
+        fputs("<p class=\"fix\"><b>Fix:</b> ", out);
+        print_markup_text(out, finding_fix(finding));
+        fputs("</p><dl>", out);
+        EACH (clue, finding->clues, finding->clue_count) {
+            print_element(out, "dt", clue->label);
+            print_element(out, "dd", clue->text);
+        }
+        Text hosts = {0};
+        hosts_describe(finding->hosts, &hosts);
+        if (hosts.length) {
+            print_element(out, "dt", "seen on");
+            print_element(out, "dd", hosts.data);
+        }
+        text_free(&hosts);
+        fputs("</dl></section>\n", out);
+    }
+}
+
+static void print_grid(const Diagnosis *diagnosis, FILE *out)
+{
+    Words libraries = {0};
+    const size_t rows = smaller(diagnosis->row_count, ROWS_SHOWN);
+    EACH (row, diagnosis->rows, rows)
+        for (void *at = json_object_iter(row->outcomes); at && libraries.count <= COLUMNS_SHOWN;
+             at = json_object_iter_next(row->outcomes, at))
+            words_add(&libraries, json_object_iter_key(at));
+    const size_t columns = smaller(libraries.count, COLUMNS_SHOWN);
+    Table table = {0};
+    table_row(&table);
+    table_add(&table, string_new("GPU"));
+    table_add(&table, string_new("Driver"));
+    EACH (library, libraries.items, columns)
+        table_add(&table, string_new("%s", path_tail(*library)));
+    EACH (row, diagnosis->rows, rows) {
+        Text gpu = {0};
+        Text driver = {0};
+        if (json_object_size(diagnosis->hosts) > 1)
+            text_add(&gpu, "%s ", row->host);
+        gpu_title(&row->gpu, &gpu);
+        driver_describe(row->gpu.api, &row->driver, &driver);
+        table_row(&table);
+        table_add(&table, must(gpu.data));
+        table_add(&table, must(driver.data));
+        EACH (library, libraries.items, columns)
+            table_add(&table, string_new("%s", field_string(row->outcomes, *library)));
+    }
+    fputs("<h2>GPUs and libraries</h2>\n", out);
+    table_print(&table, print_table, out);
+    if (rows < diagnosis->row_count || columns < libraries.count)
+        print_element(out, "p", "More GPUs or libraries are in the output of --format json.");
+    words_free(&libraries);
+}
+
+static void print_lane(const Track *track, SpanKind kind, double length, FILE *out)
+{
+    size_t count = 0;
+    double total = 0;
+    Words notes = {0};
+    EACH (span, track->spans, track->count) {
+        if ((span->open ? SPAN_FAILURE : span->kind) != kind)
+            continue;
+        if (!count)
+            fprintf(out, "<div>%s</div><div class=\"lane %s\">", span_names[kind],
+                    span_names[kind]);
+        total += (double)span->us;
+        if (count++ >= SPANS_SHOWN)
+            continue;
+        char *label = string_new("%s%s", span->label, span->open ? ": never returned" : "");
+        fprintf(out, "<i style=\"left:%.2f%%;width:%.2f%%\" title=\"",
+                (double)(span->start - track->start) * 99.5 / length,
+                (double)span->us * 99.5 / length);
+        print_markup_text(out, label);
+        fprintf(out, ", %.1f ms\"></i>", (double)span->us / 1e3);
+        if (kind == SPAN_FAILURE && notes.count < 4)
+            words_add(&notes, label);
+        free(label);
+    }
+    if (count)
+        fprintf(out, "</div><small>%zu &times;, %.1f ms</small>\n", count, total / 1e3);
+    EACH (note, notes.items, notes.count) {
+        fputs("<div class=\"note\">", out);
+        print_markup_text(out, *note);
+        fputs("</div>\n", out);
+    }
+    words_free(&notes);
+}
+
+static void print_timeline(const Timeline *timeline, FILE *out)
+{
+    size_t shown = 0;
+    EACH (track, timeline->tracks, timeline->count) {
+        if (!track->count || shown++ >= TRACKS_SHOWN)
+            continue;
+        int64_t length = 1;
+        EACH (span, track->spans, track->count)
+            if (span->start + span->us - track->start > length)
+                length = span->start + span->us - track->start;
+        fputs(shown == 1 ? "<h2>Start-up</h2>\n" : "", out);
+        print_element(out, "b", track->label);
+        fprintf(out,
+                " <small>the first %.1f ms from its first GPU call</small>\n<div class=\"track\">",
+                (double)length / 1e3);
+        for (SpanKind kind = 0; kind < SPAN_KIND_COUNT; kind++)
+            print_lane(track, kind, (double)length, out);
+        fputs("</div>\n", out);
+    }
+    if (shown > TRACKS_SHOWN)
+        fprintf(out, "<p>%zu more processes are in the output of --format perfetto.</p>\n",
+                shown - TRACKS_SHOWN);
+    if (timeline->left_out)
+        fprintf(out,
+                "<p>%zu events are left out of the timeline, but not out of the findings.</p>\n",
+                timeline->left_out);
+}
+
+static void print_diagnosis(const Diagnosis *diagnosis, const Timeline *timeline, FILE *out)
+{
+    char *lead = string_new(
+        "%zu process%s%s. %s", diagnosis->processes, diagnosis->processes == 1 ? "" : "es",
+        diagnosis->simulated ? " on a simulated machine" : "", diagnosis_closing(diagnosis));
+    page_begin(out, "gpuguard diagnosis", lead);
+    free(lead);
+    page_findings(&diagnosis->findings, out);
+    if (diagnosis->row_count)
+        print_grid(diagnosis, out);
+    print_timeline(timeline, out);
+    page_end(out);
+}
+
+static void print_libraries(const Gate *gate, FILE *out)
+{
+    Table table = {0};
+    table_row(&table);
+    table_add(&table, string_new("Library"));
+    table_add(&table, string_new("Code"));
+    EACH (file, gate->survey->files, gate->survey->count) {
+        Text code = {0};
+        if (!file->code.count && !file->code.damage[0])
+            continue;
+        code_describe(&file->code, &code);
+        table_row(&table);
+        table_add(&table, string_new("%s", path_tail(file->path)));
+        table_add(&table, must(code.data));
+    }
+    table_print(&table, print_table, out);
+}
+
+/* Each library by itself, on each GPU under its last driver. */
+static void print_library_grid(const Gate *gate, FILE *out)
+{
+    Table table = {0};
+    table_row(&table);
+    table_add(&table, string_new("GPU"));
+    EACH (file, gate->survey->files, gate->survey->count)
+        if (file->code.count)
+            table_add(&table, string_new("%s", path_tail(file->path)));
+    for (const Cell *first = gate->cells; first < gate->cells + gate->cell_count;
+         first += grid_row_length(gate, first)) {
+        table_row(&table);
+        table_add(&table, cell_gpu_label(&first->gpu));
+        EACH (file, gate->survey->files, gate->survey->count) {
+            const Verdict verdict =
+                judge(&file->code, &first->gpu, &first[grid_row_length(gate, first) - 1].driver)
+                    .verdict;
+            if (file->code.count)
+                table_add(
+                    &table,
+                    string_new("%s", verdict == VERDICT_NO_CODE ? "" : verdict_names[verdict]));
+        }
+    }
+    table_print(&table, print_table, out);
+}
+
+static void print_gate(const Gate *gate, FILE *out)
+{
+    char *closing = grid_closing(gate);
+    page_begin(out, "gpuguard check", closing);
+    free(closing);
+    page_findings(&gate->findings, out);
+    fputs("<h2>GPUs and drivers</h2>\n", out);
+    grid_print(gate, print_table, out);
+    fputs("<h2>GPUs and libraries</h2>\n", out);
+    print_library_grid(gate, out);
+    print_libraries(gate, out);
+    page_end(out);
+}
+
+const Format format_html = {.name = "html", .timeline = print_diagnosis, .gate = print_gate};

@@ -1,0 +1,169 @@
+#include "analyzer/base/message.h"
+#include "analyzer/render/format.h"
+#include "analyzer/render/grid.h"
+#include "analyzer/report/report.h"
+
+#include <stdlib.h>
+
+static json_t *finding_json(const Finding *finding)
+{
+    json_t *evidence = json_array();
+    EACH (clue, finding->clues, finding->clue_count) {
+        char *line = string_new("%s: %s", clue->label, clue->text);
+        json_array_append_new(evidence, json_text(line));
+        free(line);
+    }
+    json_t *hosts = json_array();
+    for (void *at = json_object_iter(finding->hosts); at;
+         at = json_object_iter_next(finding->hosts, at))
+        json_array_append_new(hosts, json_string(json_object_iter_key(at)));
+    return must(json_pack(
+        "{ss ss ss so so so so si}", "id", causes[finding->cause]->id, "severity",
+        severity_names[finding->severity], "confidence", confidence_names[finding->confidence],
+        "summary", json_text(finding_summary(finding)), "evidence", evidence, "fix",
+        json_text(finding_fix(finding)), "hosts", hosts, "processes", (int)finding->processes));
+}
+
+static json_t *findings_json(const Findings *findings)
+{
+    json_t *list = must(json_array());
+    EACH (finding, findings->items, findings->count)
+        json_array_append_new(list, finding_json(finding));
+    return list;
+}
+
+static json_t *row_json(const GpuRow *row)
+{
+    const Gpu *gpu = &row->gpu;
+    return must(json_pack("{so ss si so so so so sI so sb sO}", "host", json_text(row->host),
+                          "vendor", api_keys[gpu->api], "index", gpu->index, "name",
+                          json_text(gpu->name), "target", json_text(gpu->target), "uuid",
+                          json_text(gpu->uuid), "pci", json_text(gpu->pci), "memory_total",
+                          (json_int_t)gpu->memory_total, "driver", json_text(row->driver.version),
+                          "hidden", row->hidden, "libraries", row->outcomes));
+}
+
+static json_t *diagnosis_json(const Diagnosis *diagnosis)
+{
+    json_t *gpus = json_array();
+    EACH (row, diagnosis->rows, diagnosis->row_count)
+        json_array_append_new(gpus, row_json(row));
+    return must(json_pack("{sb so so sI sb}", "simulated", diagnosis->simulated, "findings",
+                          findings_json(&diagnosis->findings), "gpus", gpus, "processes",
+                          (json_int_t)diagnosis->processes, "about_gpus",
+                          diagnosis->saw_gpu_facts));
+}
+
+static void print_document(json_t *document, FILE *out)
+{
+    json_print(document, out);
+    json_decref(document);
+}
+
+static void print_diagnosis(const Diagnosis *diagnosis, FILE *out)
+{
+    print_document(diagnosis_json(diagnosis), out);
+}
+
+static void print_replay(const Replay *replay, FILE *out)
+{
+    json_t *document = diagnosis_json(replay->diagnosis);
+    json_object_set_new(document, "recorded_cause",
+                        replay->recorded ? json_string(replay->recorded->id) : json_null());
+    json_object_set_new(document, "came_back", json_boolean(replay->came_back));
+    print_document(document, out);
+}
+
+/* Arrays are opened `depth` levels deep, and what is inside those goes on one line each. */
+static void print_nested(const json_t *value, int depth, int indent, FILE *out)
+{
+    if (!depth || !json_array_size(value)) {
+        json_dumpf(value, out, JSON_COMPACT | JSON_ENSURE_ASCII);
+        return;
+    }
+    size_t i = 0;
+    json_t *item = NULL;
+    json_array_foreach (value, i, item) {
+        fprintf(out, "%s\n%*s", i ? "," : "[", indent + 2, "");
+        print_nested(item, depth - 1, indent + 2, out);
+    }
+    fprintf(out, "\n%*s]", indent, "");
+}
+
+/* One event a line, so that the user can read what they attach. */
+static void print_report(const json_t *report, const Diagnosis *diagnosis, FILE *out)
+{
+    json_t *summary = diagnosis_json(diagnosis);
+    char *findings =
+        must(json_dumps(json_object_get(summary, "findings"), JSON_INDENT(2) | JSON_ENSURE_ASCII));
+    fprintf(out,
+            "{\n  \"gpuguard_report\": %d,\n  \"gpuguard\": \"" GPUGUARD_VERSION
+            "\",\n  \"findings\": ",
+            REPORT_FORMAT);
+    for (const char *at = findings; *at; at++)
+        fputs(*at == '\n' ? "\n  " : (char[]){*at, '\0'}, out);
+    fputs(",\n  \"gpus\": ", out);
+    print_nested(json_object_get(summary, "gpus"), 1, 2, out);
+    fputs(",\n  \"libraries\": ", out);
+    print_nested(json_object_get(report, "libraries"), 1, 2, out);
+    fputs(",\n  \"runs\": ", out);
+    print_nested(json_object_get(report, "runs"), 3, 2, out);
+    fputs("\n}\n", out);
+    free(findings);
+    json_decref(summary);
+}
+
+static void print_survey(const Survey *survey, FILE *out)
+{
+    print_document(survey_json(survey), out);
+}
+
+static json_t *cell_json(const Cell *cell)
+{
+    char *driver = driver_label(cell->gpu.api, &cell->driver);
+    char *oldest = grid_oldest_driver(cell);
+    json_t *object = must(
+        json_pack("{so so so ss so so sb}", "gpu",
+                  json_text(cell->gpu.name[0] ? cell->gpu.name : cell->gpu.target), "target",
+                  json_text(cell->gpu.target), "driver",
+                  json_text(cell->driver.version[0] ? cell->driver.version : driver), "verdict",
+                  verdict_names[cell->verdict], "reason", json_text(cell->reason), "backend",
+                  cell->backend && cell->verdict != VERDICT_INCOMPATIBLE
+                      ? json_text(backend_name(cell->backend))
+                      : json_null(),
+                  "fails", cell->fails));
+    if (!cell->driver.level)
+        json_object_set_new(object, "oldest_driver",
+                            cell->verdict == VERDICT_INCOMPATIBLE ? json_null()
+                                                                  : json_text(oldest));
+    free(driver);
+    free(oldest);
+    return object;
+}
+
+static void print_gate(const Gate *gate, FILE *out)
+{
+    json_t *verdicts = json_array();
+    json_t *losses = json_array();
+    EACH (cell, gate->cells, gate->cell_count)
+        json_array_append_new(verdicts, cell_json(cell));
+    EACH (loss, gate->losses, gate->loss_count)
+        json_array_append_new(losses, json_pack("{so so so}", "gpu", json_text(loss->gpu.target),
+                                                "drivers", json_text(loss->drivers), "reason",
+                                                json_text(loss->reason)));
+    json_t *document = must(json_pack("{so so so}", "verdicts", verdicts, "losses", losses,
+                                      "findings", findings_json(&gate->findings)));
+    json_t *files = survey_json(gate->survey);
+    json_object_update(document, files);
+    json_decref(files);
+    print_document(document, out);
+}
+
+const Format format_json = {
+    .name = "json",
+    .diagnosis = print_diagnosis,
+    .replay = print_replay,
+    .report = print_report,
+    .survey = print_survey,
+    .gate = print_gate,
+};

@@ -1,0 +1,170 @@
+/* For a terminal. */
+#include "analyzer/base/message.h"
+#include "analyzer/render/describe.h"
+#include "analyzer/render/format.h"
+#include "analyzer/render/grid.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { ROWS_SHOWN = 64 };
+
+static bool wants_colour(FILE *out)
+{
+    const char *refusal = getenv("NO_COLOR");
+    return isatty(fileno(out)) && !(refusal && *refusal) && !string_equal(getenv("TERM"), "dumb");
+}
+
+static void print_line(FILE *out, const char *label, const char *text)
+{
+    print_inert(out, "  %-7s %s", label, text);
+    fputc('\n', out);
+}
+
+static void print_hosts(FILE *out, json_t *hosts)
+{
+    Text names = {0};
+    hosts_describe(hosts, &names);
+    if (names.length)
+        print_line(out, "hosts", names.data);
+    text_free(&names);
+}
+
+static void print_findings(const Findings *findings, bool name_hosts, FILE *out)
+{
+    static const char *const colours[SEVERITY_COUNT] = {"\033[1;31m", "\033[1;33m", "\033[1;36m"};
+    const bool colour = wants_colour(out);
+    EACH (finding, findings->items, findings->count) {
+        fprintf(out, "%s%s", colour ? colours[finding->severity] : "",
+                severity_names[finding->severity]);
+        if (finding->confidence != CONFIDENCE_CONFIRMED && finding->severity != SEVERITY_INFO)
+            fprintf(out, " (%s)", confidence_names[finding->confidence]);
+        fprintf(out, ":%s ", colour ? "\033[0m" : "");
+        print_inert(out, "%s", finding_summary(finding));
+        fputc('\n', out);
+        if (name_hosts)
+            print_hosts(out, finding->hosts);
+        EACH (clue, finding->clues, finding->clue_count)
+            print_line(out, clue->label, clue->text);
+        print_line(out, "fix", finding_fix(finding));
+        fprintf(out, "  %-7s gpuguard explain %s\n\n", "more", causes[finding->cause]->id);
+    }
+}
+
+static void print_gpus(const Diagnosis *diagnosis, bool name_hosts, FILE *out)
+{
+    EACH (row, diagnosis->rows, smaller(diagnosis->row_count, ROWS_SHOWN)) {
+        Text line = {0};
+        if (name_hosts)
+            text_add(&line, "%s ", row->host);
+        text_add(&line, "GPU %-3d ", row->gpu.index);
+        row_describe(row, &line);
+        print_inert(out, "%s", text_string(&line));
+        fputc('\n', out);
+        text_free(&line);
+    }
+    if (diagnosis->row_count > ROWS_SHOWN)
+        fprintf(out, "and %zu more GPUs (--format json lists them)\n",
+                diagnosis->row_count - ROWS_SHOWN);
+}
+
+static void print_diagnosis(const Diagnosis *diagnosis, FILE *out)
+{
+    const bool name_hosts = json_object_size(diagnosis->hosts) > 1;
+    if (diagnosis->simulated)
+        fputs("On a simulated machine:\n", out);
+    print_findings(&diagnosis->findings, name_hosts, out);
+    print_gpus(diagnosis, name_hosts, out);
+    if (*diagnosis_closing(diagnosis))
+        fprintf(out, "%s\n", diagnosis_closing(diagnosis));
+}
+
+static void print_replay(const Replay *replay, FILE *out)
+{
+    if (replay->diagnosis->processes)
+        print_diagnosis(replay->diagnosis, out);
+    else
+        complain("no process of this run reached the simulated driver");
+    if (replay->recorded)
+        complain("the recorded cause, %s, %s on the simulated machine", replay->recorded->id,
+                 replay->came_back ? "came back" : "did not come back");
+}
+
+static void print_code(const char *title, const Code *code, FILE *out)
+{
+    size_t count = 0;
+    Image *totals = code_totals(code, &count);
+    if (count && title)
+        fprintf(out, "  %s:\n", title);
+    EACH (image, totals, count) {
+        print_inert(out, "  %s%-7s %-24s %-7s %6u", title ? "  " : "", kind_names[image->kind],
+                    image->target, compression_names[image->compression], image->count);
+        if (image->kind == KIND_PTX)
+            fprintf(out, "  PTX %d.%d", LEVEL_PARTS(image->version));
+        fputc('\n', out);
+    }
+    free(totals);
+}
+
+static void print_survey(const Survey *survey, FILE *out)
+{
+    bool any = false;
+    EACH (file, survey->files, survey->count) {
+        if (!file->code.count && !file->prelink.count && !file->elsewhere.count)
+            continue;
+        print_inert(out, "%s%s", file->path,
+                    file->code.damage[0] ? " (damaged; this much can be read)" : "");
+        fputc('\n', out);
+        print_code(NULL, &file->code, out);
+        if (file->code.count && !code_containers(&file->code, API_CUDA) &&
+            !code_containers(&file->code, API_HIP))
+            fputs("  (no kernels)\n", out);
+        print_code("pre-link code, which is not loaded", &file->prelink, out);
+        print_code("containers among the data, which the runtime does not register",
+                   &file->elsewhere, out);
+        any = true;
+    }
+    if (!any && !survey->failed)
+        fputs("No GPU code.\n", out);
+}
+
+static void print_table(const Table *table, FILE *out)
+{
+    size_t *widths = must(calloc(table->rows->count, sizeof *widths));
+    EACH (row, table->rows, table->count)
+        for (size_t i = 0; i < row->count; i++)
+            widths[i] = strlen(row->items[i]) > widths[i] ? strlen(row->items[i]) : widths[i];
+    EACH (row, table->rows, table->count) {
+        size_t count = row->count;
+        while (count && !*row->items[count - 1])
+            count--;
+        for (size_t i = 0; i < count; i++)
+            print_inert(out, "%-*s", i + 1 < count ? (int)widths[i] + 2 : 0, row->items[i]);
+        fputc('\n', out);
+    }
+    free(widths);
+}
+
+static void print_gate(const Gate *gate, FILE *out)
+{
+    char *closing = grid_closing(gate);
+    grid_print(gate, print_table, out);
+    fprintf(out, "%s\n", closing);
+    free(closing);
+}
+
+static void print_causes(FILE *out)
+{
+    EACH (cause, causes, CAUSE_COUNT)
+        fprintf(out, "%-35s %s\n", (*cause)->id, (*cause)->summary);
+}
+
+const Format format_text = {
+    .name = "text",
+    .takes_remarks = true,
+    .diagnosis = print_diagnosis,
+    .replay = print_replay,
+    .survey = print_survey,
+    .gate = print_gate,
+    .causes = print_causes,
+};
