@@ -1,4 +1,5 @@
 /* Seeded mutations of real inputs, through the fuzz targets and their properties. */
+#include "analyzer/base/support.h"
 #include "core/file.h"
 #include "guard/protocol.h"
 #include "tests/fuzz/targets.h"
@@ -51,6 +52,24 @@ static void try_fixture(const char *target, const char *name, int rounds)
     text_free(&content);
 }
 
+static void try_logs(int rounds)
+{
+    Text cases = fixture_read("logs.jsonl");
+    size_t several_lines = 0;
+    for (const char *at = text_string(&cases); *at; at += strspn(at, "\n")) {
+        json_t *one = json_loadb(at, strcspn(at, "\n"), 0, NULL);
+        const char *log = field_string(one, "log");
+        CHECK(*log != '\0');
+        several_lines += strchr(log, '\n') != strrchr(log, '\n');
+        if (*log)
+            try_mutations("log", log, strlen(log), rounds);
+        json_decref(one);
+        at += strcspn(at, "\n");
+    }
+    CHECK(several_lines > 0);
+    text_free(&cases);
+}
+
 TEST(mutated_code_keeps_its_properties)
 {
     static const char *const folders[] = {"cuda", "hip"};
@@ -85,7 +104,7 @@ TEST(mutated_logs_traces_and_reports_keep_their_properties)
     /* The readers' complaints are expected, and a sanitizer's report still ends the run. */
     FILE *const errors = stderr;
     stderr = fopen("/dev/null", "we");
-    try_fixture("log", "logs.jsonl", 100);
+    try_logs(40);
     try_fixture("trace", "format-1/trace.jsonl", 500);
     try_fixture("report", "format-1/report.json", 500);
     fclose(stderr);
