@@ -1,0 +1,65 @@
+#!/usr/bin/env bats
+# scripts/check-layers, on a small tree that each test spoils in one way.
+
+load ../common
+
+put() {
+    mkdir -p "$(dirname "$1")"
+    printf '%s\n' "${@:2}" >"$1"
+}
+
+# The engine uses the pure one of two functions in one file of core.
+small_tree() {
+    put core/text.h 'unsigned long length(const char *text);' 'int who(void);'
+    put core/text.c '#include <string.h>' '#include <unistd.h>' \
+        'unsigned long length(const char *text) { return strlen(text); }' 'int who(void) { return getpid(); }'
+    put guard/plan.h '#include "core/text.h"'
+    put shim/hooks.h '#include "guard/plan.h"'
+    put sim/description.h '#include "core/text.h"'
+    put analyzer/base/support.h '#include "sim/description.h"'
+    put analyzer/engine/rule.c '#include "core/text.h"' 'unsigned long rule(const char *text) { return length(text); }'
+}
+
+check_layers() {
+    local source
+    for source in core/*.c analyzer/engine/*.c; do
+        cc -c -iquote . -ffunction-sections "$source" -o "${source%.c}.o"
+    done
+    "$ROOT/scripts/check-layers" . .
+}
+
+@test "layers: an include of a higher or a foreign layer fails" {
+    small_tree
+    run -0 check_layers
+    for pair in core:guard/plan.h guard:shim/hooks.h analyzer/base:shim/hooks.h analyzer/base:sim/cuda/driver.h \
+        analyzer/engine:analyzer/render/format.h sim:guard/plan.h core:core/../guard/plan.h; do
+        put "${pair%:*}/extra.h" "#include \"${pair#*:}\""
+        run -1 check_layers
+        has "$output" "${pair%:*}/extra.h must not include ${pair#*:}"
+        rm "${pair%:*}/extra.h"
+    done
+}
+
+@test "layers: a folder and its child that include each other fail" {
+    small_tree
+    put core/cuda/tables.h '#include "core/text.h"'
+    run -0 check_layers
+    put core/judge.h '#include "core/cuda/tables.h"'
+    run -1 check_layers
+    has "$output" 'in a circle'
+    has_line '  core/cuda'
+}
+
+@test "layers: a system call fails, be it the engine's own or a helper's" {
+    small_tree
+    put analyzer/engine/more.c '#include "core/text.h"' 'int more(void) { return who(); }'
+    run -1 check_layers
+    same "$output" 'the engine reaches getpid, which is not known to be pure'
+    put analyzer/engine/more.c '#include <stdio.h>' 'void *more(void) { return fopen("file", "r"); }'
+    run -1 check_layers
+    has "$output" 'reaches fopen'
+    put analyzer/engine/more.c '#ifdef __aarch64__' '#define ENTER "svc 0"' '#else' '#define ENTER "syscall"' '#endif' \
+        'void more(void) { __asm__(ENTER); }'
+    run -1 check_layers
+    has "$output" 'a system call in <more>'
+}
