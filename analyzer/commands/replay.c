@@ -34,20 +34,26 @@ static void announce(const Description *machine, const Scene *scene)
                  "its code after that");
 }
 
+static bool preload_from(const char *folder, const char *name)
+{
+    char *path = string_new("%s/%s", folder, name);
+    const bool ok = launch_preload(path);
+    free(path);
+    return ok;
+}
+
 /* The runtimes are preloaded, since a program's RPATH comes before LD_LIBRARY_PATH. */
 static bool install_simulator(bool nvidia)
 {
-    static const char *const preloads[] = {"libsimkernel.so", "libcublas.so.13", "libcudart.so.13",
-                                           "libcublas.so.12", "libcudart.so.12"};
+    static const char *const runtimes[] = {"libcublas.so.13", "libcudart.so.13", "libcublas.so.12",
+                                           "libcudart.so.12"};
     char *folder = launch_find("sim");
-    bool ok = folder != NULL;
-    EACH (name, preloads, nvidia ? COUNT(preloads) : 1) {
-        char *path = ok ? string_new("%s/%s", folder, *name) : NULL;
-        ok = ok && launch_preload(path);
-        free(path);
-    }
-    if (ok && nvidia)
+    bool ok = folder && preload_from(folder, "libsimkernel.so");
+    if (ok && nvidia) {
+        EACH (name, runtimes, COUNT(runtimes))
+            ok = ok && preload_from(folder, *name);
         launch_prepend("LD_LIBRARY_PATH", folder);
+    }
     free(folder);
     return ok;
 }

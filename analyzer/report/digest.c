@@ -115,28 +115,32 @@ static void add_leave(Digest *digest, const json_t *event)
     }
 }
 
-static void take_event(void *context, const json_t *event)
+static void add_event(Digest *digest, const char *kind, const json_t *event)
 {
     static const char *const totalled[] = {"enter", "jit", "crash", "limit"};
+    if (string_equal(kind, "library"))
+        add_library(digest, event);
+    else if (string_equal(kind, "leave"))
+        add_leave(digest, event);
+    else if (string_index(kind, totalled, COUNT(totalled), -1) < 0)
+        append(digest, json_deep_copy(event));
+}
+
+static void take_event(void *context, const json_t *event)
+{
     Digest *digest = context;
+    Process *process = &digest->process;
     const char *kind = field_string(event, "event");
     if (string_equal(kind, "process"))
         end_process(digest);
     if (!digest->events)
         digest->events = must(json_array());
-    const bool is_totalled = string_index(kind, totalled, COUNT(totalled), -1) >= 0;
-    if (json_array_size(digest->events) >= EVENTS_MAX)
-        process_reach_limit(&digest->process, EVENTS_MAX, "events of one process in a report");
-    else if (string_equal(kind, "library"))
-        add_library(digest, event);
-    else if (string_equal(kind, "leave"))
-        add_leave(digest, event);
-    else if (!is_totalled)
-        append(digest, json_deep_copy(event));
+    if (has_room(&process->limit, json_array_size(digest->events), EVENTS_MAX,
+                 "events of one process in a report"))
+        add_event(digest, kind, event);
     /* A call of an unknown API is not among the totals, and the reader must learn of it. */
-
-    const bool had_foreign = digest->process.foreign != NULL;
-    if (!process_add_event(&digest->process, event) && is_totalled && !had_foreign)
+    const bool had_foreign = process->foreign != NULL;
+    if (!process_add_event(process, event) && !had_foreign && string_equal(kind, "enter"))
         append(digest, json_deep_copy(event));
 }
 

@@ -22,3 +22,18 @@ Confidence sign_confidence(SignKind kind)
         return CONFIDENCE_CONFIRMED;
     return kind & SIGN_LIKELY ? CONFIDENCE_LIKELY : CONFIDENCE_POSSIBLE;
 }
+
+bool is_of_text(const Incident *incident)
+{
+    return incident->phase == PHASE_TEXT;
+}
+
+bool is_of_start(const Incident *incident)
+{
+    return incident->phase == PHASE_START;
+}
+
+bool is_of_call(const Incident *incident)
+{
+    return incident->phase == PHASE_CALL;
+}

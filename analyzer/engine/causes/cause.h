@@ -117,3 +117,8 @@ extern const Cause *const causes[CAUSE_COUNT];
 /* CAUSE_COUNT for an id that no cause has. */
 CauseId cause_find(const char *id);
 Confidence sign_confidence(SignKind kind);
+
+/* For the rows that hold in one phase only. */
+bool is_of_text(const Incident *incident);
+bool is_of_start(const Incident *incident);
+bool is_of_call(const Incident *incident);

@@ -14,12 +14,8 @@ static void read_device(Log *log, const Line *line)
 static void read_targets(Log *log, const Line *line)
 {
     static Regex number = {.source = "\\G(\\d{2,4})\\d,?"};
-    const Group list = line_group(line, 1);
-    log_code(log, "ggml", true);
-    Words *targets = &log->code.targets;
-    for (Captures one = {0}; regex_find(&number, list.start, list.length, one.end, &one);)
-        *LIST_ADD(targets->items, targets->count) =
-            string_new("compute_%.*s", (int)one.groups[1].length, one.groups[1].start);
+    log_code(log, "ggml", line_group(line, 1), &number, "compute_");
+    log->code.only_beside_failure = true;
 }
 
 static void read_rocm_build(Log *log, const Line *line)

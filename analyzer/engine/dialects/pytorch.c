@@ -21,12 +21,7 @@ static void read_listed_gpu(Log *log, const Line *line)
 static void read_targets(Log *log, const Line *line)
 {
     static Regex word = {.source = "(?-i)\\b((?:sm|compute)_\\d{2,4}[af]?)\\b"};
-    const Group list = line_group(line, 1);
-    Words *targets = &log->code.targets;
-    log_code(log, "PyTorch", false);
-    for (Captures one = {0}; regex_find(&word, list.start, list.length, one.end, &one);)
-        *LIST_ADD(targets->items, targets->count) =
-            string_new("%.*s", (int)one.groups[1].length, one.groups[1].start);
+    log_code(log, "PyTorch", line_group(line, 1), &word, "");
 }
 
 static void read_driver_level(Log *log, const Line *line)
@@ -82,7 +77,7 @@ static const DialectRow rows[] = {
     {"gpu models and*:", "gpu models and[^:]{0,64}:(?: GPU (\\d+):)?([^(,]*)", read_listed_gpu,
      "GPU models and configuration: AMD Instinct MI210 (gfx90a:sramecc+:xnack-)",
      "name:AMD Instinct MI210,target:gfx90a"},
-    {"supports cuda capabilities", "(?-i:(?<=apabilities)(.{0,64}?\\b(?:sm|compute)_\\d.*))",
+    {"supports cuda capabilities", "cuda capabilities(.{0,64}?\\b(?:sm|compute)_\\d.*)",
      read_targets, "The current PyTorch install supports CUDA capabilities sm_50 sm_86 compute_90.",
      "kind:ptx,target:sm_90"},
     {"found version ", "found version (\\d+)", read_driver_level,

@@ -11,3 +11,10 @@ json_t *made_limit(const char *what)
 {
     return must(json_pack("{ss so}", "event", "limit", "what", json_text(what)));
 }
+
+bool has_room(char **limit, size_t count, size_t most, const char *things)
+{
+    if (count >= most && !*limit)
+        *limit = string_new("more than %zu %s", most, things);
+    return count < most;
+}

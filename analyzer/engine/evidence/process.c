@@ -2,24 +2,12 @@
 
 #include "analyzer/engine/events/code_json.h"
 #include "analyzer/engine/events/known.h"
+#include "analyzer/engine/events/made.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define DAY_US 86400000000ULL
-
-void process_reach_limit(Process *process, int most, const char *things)
-{
-    if (!process->limit)
-        process->limit = string_new("more than %d %s", most, things);
-}
-
-static bool has_room(Process *process, size_t count, int most, const char *things)
-{
-    if (count == (size_t)most)
-        process_reach_limit(process, most, things);
-    return count < (size_t)most;
-}
 
 static Stack *stack_of(Process *process, ApiId api)
 {
@@ -64,7 +52,7 @@ static void on_runtime(Process *process, const json_t *event)
 
 static void on_library(Process *process, const json_t *event)
 {
-    if (!has_room(process, process->program.count, PROCESS_LIST_MAX, "libraries"))
+    if (!has_room(&process->limit, process->program.count, PROCESS_LIST_MAX, "libraries"))
         return;
     Library *library = must(program_add(&process->program, field_string(event, "path")));
     library->own = field_flag(event, "own");
@@ -104,7 +92,7 @@ static void on_gpu(Process *process, const json_t *event)
     gpu_from_json(event, &gpu);
     stack_of(process, gpu.api);
     GpuRecord *record = find_gpu(process, gpu.api, gpu.index);
-    if (!record && has_room(process, process->gpu_count, PROCESS_GPU_MAX, "GPUs"))
+    if (!record && has_room(&process->limit, process->gpu_count, PROCESS_GPU_MAX, "GPUs"))
         record = LIST_ADD(process->gpus, process->gpu_count);
     if (record)
         *record = (GpuRecord){.gpu = gpu};
@@ -149,7 +137,8 @@ static void call_free(Call *call)
 
 static void on_enter(Process *process, const json_t *event)
 {
-    if (!has_room(process, process->open_count, PROCESS_OPEN_CALL_MAX, "calls that did not return"))
+    if (!has_room(&process->limit, process->open_count, PROCESS_OPEN_CALL_MAX,
+                  "calls that did not return"))
         return;
     Call *call = LIST_ADD(process->open_calls, process->open_count);
     STRING_SET(call->name, field_string(event, "call"));
@@ -213,7 +202,8 @@ static void add_failure(Process *process, Call *call, const json_t *event)
         if (failure->recovered)
             await_recovery(process, failure);
         call_free(call);
-    } else if (has_room(process, process->failure_count, PROCESS_LIST_MAX, "distinct failures")) {
+    } else if (has_room(&process->limit, process->failure_count, PROCESS_LIST_MAX,
+                        "distinct failures")) {
         index_add(&process->failure_index, key, process->failure_count);
         Failure *failure = LIST_ADD(process->failures, process->failure_count);
         *failure = (Failure){
@@ -280,7 +270,8 @@ static Compile *compile_of(Process *process, const json_t *event)
     Compile *compile = NULL;
     if (index_find(process->compile_index, key, &at)) {
         compile = &process->compiles[at];
-    } else if (has_room(process, process->compile_count, PROCESS_LIST_MAX, "distinct compiles")) {
+    } else if (has_room(&process->limit, process->compile_count, PROCESS_LIST_MAX,
+                        "distinct compiles")) {
         index_add(&process->compile_index, key, process->compile_count);
         compile = LIST_ADD(process->compiles, process->compile_count);
         *compile =
@@ -324,7 +315,7 @@ static void on_jit(Process *process, const json_t *event)
 
 static void on_sign(Process *process, const json_t *event)
 {
-    if (!has_room(process, process->sign_count, PROCESS_LIST_MAX, "signs and errors"))
+    if (!has_room(&process->limit, process->sign_count, PROCESS_LIST_MAX, "signs and errors"))
         return;
     Sign *sign = LIST_ADD(process->signs, process->sign_count);
     *sign = (Sign){.cause = cause_find(field_string(event, "cause")),

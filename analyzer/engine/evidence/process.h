@@ -126,8 +126,7 @@ struct Process {
 
 /* False when the event is of a vendor, call or finding that this gpuguard does not know. */
 bool process_add_event(Process *process, const json_t *event);
-/* Notes that what lies past `most` of these was left out, which is an error finding. */
-void process_reach_limit(Process *process, int most, const char *things);
+
 void process_free(Process *process);
 
 /* NULL when the variable was not set. */

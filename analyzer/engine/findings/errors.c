@@ -15,7 +15,6 @@ static Claim best_claim(const Incident *incident, const Cause *cause)
 {
     Claim best = {RANK_NONE, CONFIDENCE_POSSIBLE, NULL};
     EACH (row, cause->errors.items, cause->errors.count) {
-
         const bool better = row->claim.rank != best.rank ? row->claim.rank > best.rank
                                                          : row->claim.confidence < best.confidence;
         if (better && is_about(row, incident) && (!row->applies || row->applies(incident)))

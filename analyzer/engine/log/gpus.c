@@ -1,5 +1,6 @@
 /* Joins the mentions of GPUs into one list. */
 #include "analyzer/base/gpu_names.h"
+#include "analyzer/engine/events/made.h"
 #include "analyzer/engine/evidence/process.h"
 #include "analyzer/engine/log/log.h"
 
@@ -62,10 +63,8 @@ static LoggedGpu *place_for(Log *log, const Gpu *gpu, const char *listing, const
         if (!*listed || string_equal(listed, label))
             return known;
     }
-    if (log->gpu_count == PROCESS_GPU_MAX) {
-        log_reach_limit(log, PROCESS_GPU_MAX, "GPUs");
+    if (!has_room(&log->limit, log->gpu_count, PROCESS_GPU_MAX, "GPUs"))
         return NULL;
-    }
     LoggedGpu *place = LIST_ADD(log->gpus, log->gpu_count);
     *place = (LoggedGpu){*gpu, must(json_object())};
     return place;

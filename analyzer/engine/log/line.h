@@ -20,5 +20,5 @@ bool line_has(const Line *line, const char *words);
 Group line_group(const Line *line, size_t number);
 /* The first group of a further regex, if that matches. */
 bool line_find(const Line *line, Regex *regex, Group *group);
-/* Goes through all matches of a regex, none of which may be empty. `captures` starts as {0}. */
+/* Finds the next match, from the end of the one in `captures`, which starts as {0}. */
 bool line_next(const Line *line, Regex *regex, Captures *captures);

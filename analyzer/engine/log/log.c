@@ -96,16 +96,14 @@ void log_nvidia_driver(Log *log, Group version)
     log->api_seen[API_CUDA] = true;
 }
 
-void log_code(Log *log, const char *name, bool only_beside_failure)
+void log_code(Log *log, const char *name, Group list, Regex *target, const char *prefix)
 {
-    words_free(&log->code.targets);
-    log->code = (LoggedCode){.name = name, .only_beside_failure = only_beside_failure};
-}
-
-void log_reach_limit(Log *log, int most, const char *things)
-{
-    if (!log->limit)
-        log->limit = string_new("more than %d %s", most, things);
+    Words *targets = &log->code.targets;
+    words_free(targets);
+    log->code = (LoggedCode){.name = name};
+    for (Captures one = {0}; regex_find(target, list.start, list.length, one.end, &one);)
+        *LIST_ADD(targets->items, targets->count) =
+            string_new("%s%.*s", prefix, (int)one.groups[1].length, one.groups[1].start);
 }
 
 void log_free(Log *log)

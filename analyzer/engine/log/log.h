@@ -55,9 +55,8 @@ void log_success(Log *log);
 void log_flag(Log *log, const char *fact);
 /* Takes what is a version of NVIDIA's driver, and ignores anything else. */
 void log_nvidia_driver(Log *log, Group version);
-/* Replaces the code, with no targets yet. */
-void log_code(Log *log, const char *name, bool only_beside_failure);
-void log_reach_limit(Log *log, int most, const char *things);
+/* Replaces the code. Each match of `target` in `list` gives one: `prefix` and the first group. */
+void log_code(Log *log, const char *name, Group list, Regex *target, const char *prefix);
 
 /* A regex's group for "8.6", "sm_86", "gfx1100" or "gfx90a:sramecc+:xnack-". */
 #define TARGET_GROUP "([^ ,;()\"'\\]]{1,47})"

@@ -7,11 +7,6 @@ static bool topology_is_unreadable(const Incident *incident)
     return *field_string(incident->process->rocm, "problem") != '\0';
 }
 
-static bool is_of_text(const Incident *incident)
-{
-    return incident->phase == PHASE_TEXT;
-}
-
 static void refine(Finding *finding, const Incident *incident)
 {
     if (incident->number == CU_OPERATING_SYSTEM && !finding->fix.length)

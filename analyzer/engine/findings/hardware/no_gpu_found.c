@@ -3,11 +3,6 @@
 #include "analyzer/engine/hip/start.h"
 #include "core/cuda/types.h"
 
-static bool is_of_start(const Incident *incident)
-{
-    return incident->phase == PHASE_START;
-}
-
 static bool kernel_lists_none(const Incident *incident)
 {
     return hip_has_kernel_driver(incident) && !hip_kernel_has_gpus(incident);

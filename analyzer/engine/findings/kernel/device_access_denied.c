@@ -33,7 +33,6 @@ static bool is_outside_wsl(const Incident *incident)
 
 static const char *access_fix(const json_t *host, ApiId api)
 {
-
     const int error = host_node_error(host, api == API_HIP ? "/dev/kfd" : "/dev/nvidiactl");
     if (error == EACCES || host_render_node_refuses(host))
         return "add this user to the group that owns the device nodes (render or video), and log "
@@ -51,7 +50,7 @@ static const char *access_fix(const json_t *host, ApiId api)
 
 static void refine(Finding *finding, const Incident *incident)
 {
-    if (incident->phase != PHASE_START || finding->fix.length)
+    if (!is_of_start(incident) || finding->fix.length)
         return;
     const char *fix = access_fix(incident->process->host_facts, incident->api);
     if (fix)

@@ -17,8 +17,7 @@ static bool is_on_linux(const Incident *incident)
 static bool did_not_fork(const Incident *incident)
 {
     const Process *process = incident->process;
-    return incident->phase == PHASE_START ? !process->forked_after_init
-                                          : process->traits.never_forks;
+    return is_of_start(incident) ? !process->forked_after_init : process->traits.never_forks;
 }
 
 static const ErrorRow errors[] = {

@@ -74,7 +74,7 @@ static void refine(Finding *finding, const Incident *incident)
         [API_HIP] =
             "remove the bundled libhsa-runtime64, so that the one for WSL in /opt/rocm/lib is used",
     };
-    if (incident->phase == PHASE_START && field_flag(incident->process->host_facts, "wsl") &&
+    if (is_of_start(incident) && field_flag(incident->process->host_facts, "wsl") &&
         !finding->fix.length)
         text_add(&finding->fix, "%s", fixes[incident->api]);
 }

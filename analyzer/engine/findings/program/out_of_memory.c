@@ -2,11 +2,6 @@
 #include "core/cuda/types.h"
 #include "core/hip/types.h"
 
-static bool is_of_call(const Incident *incident)
-{
-    return incident->phase == PHASE_CALL;
-}
-
 static const ErrorRow errors[] = {
     {IN_CUDA_OR_HIP, CU_OUT_OF_MEMORY, CONFIRMED(RANK_USUAL), is_of_call},
     {IN_CUDA_OR_HIP, CU_OUT_OF_MEMORY, LIKELY(RANK_USUAL), NULL},

@@ -11,9 +11,8 @@ static const char *const mask_variables[] = {"CUDA_VISIBLE_DEVICES", "HIP_VISIBL
 /* The first variable that is set of those that filter this API's GPUs, or NULL. */
 static const char *mask_variable(const Process *process, ApiId api)
 {
-    static const size_t obeyed[API_COUNT] = {[API_CUDA] = 1, [API_HIP] = COUNT(mask_variables)};
-    EACH (name, mask_variables, obeyed[api])
-        if (process_variable(process, *name))
+    EACH (name, mask_variables, COUNT(mask_variables))
+        if ((api == API_HIP || name == mask_variables) && process_variable(process, *name))
             return *name;
     return NULL;
 }
@@ -89,12 +88,12 @@ static bool has_mask(const Incident *incident)
 
 static bool log_has_mask(const Incident *incident)
 {
-    return incident->phase == PHASE_TEXT && has_mask(incident);
+    return is_of_text(incident) && has_mask(incident);
 }
 
 static bool started_with_mask(const Incident *incident)
 {
-    return incident->phase == PHASE_START && has_mask(incident);
+    return is_of_start(incident) && has_mask(incident);
 }
 
 static bool started_with_empty_mask(const Incident *incident)
@@ -114,8 +113,7 @@ static void refine(Finding *finding, const Incident *incident)
     const Process *process = incident->process;
     const char *variable = mask_variable(process, incident->api);
     clue_masks(finding, process);
-    if (incident->phase == PHASE_START && variable &&
-        asks_for_no_gpu(process_variable(process, variable)) &&
+    if (is_of_start(incident) && variable && asks_for_no_gpu(process_variable(process, variable)) &&
         (incident->api == API_CUDA || variable != mask_variables[0]))
         finding->severity = SEVERITY_WARNING;
 }

@@ -18,7 +18,7 @@ static bool hip_on_other_hardware(const Incident *incident)
 
 static bool log_lists_only_others(const Incident *incident)
 {
-    return incident->phase == PHASE_TEXT && incident->process->gpu_count &&
+    return is_of_text(incident) && incident->process->gpu_count &&
            !process_has_gpu(incident->process, incident->api);
 }
 
