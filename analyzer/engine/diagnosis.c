@@ -65,7 +65,6 @@ static void note_gpu(Diagnosis *diagnosis, const GpuRecord *record)
                               : accepted                    ? "accepted by the driver"
                               : runs && !started            ? "cannot start"
                                                             : verdict_names[verdict];
-
         json_object_set_new(row->outcomes, library->path, json_string(outcome));
         if (runs && started && record->action != ACTION_HIDE) {
             row->usable = true;
