@@ -32,14 +32,15 @@ $(BUILD)/obj/%.o: %.S
 	@mkdir -p $(@D)
 	$(COMPILE) -c $< -o $@
 
-# The signal handler may have too little stack for the loader, so its few calls are bound at load.
-$(filter %/crash_handler.o $(BUILD)/obj/shim/signal/%,$(SHIM)): BASE += -fno-plt
+# The shim runs on the host's threads, whose stacks may be as small as 16 KiB.
+$(SHIM) $(GUARD) $(CORE): WARNINGS += -Wframe-larger-than=1280
 
 # Every process pays for what the loader does here: binding all calls at load would nearly double
-# it, and the start files serve only constructors, of which the shim has none.
-$(BUILD)/libgpuguard.so: $(SHIM) $(GUARD) $(CORE) shim/exports.map
-	$(LINK_SHARED) -nostartfiles -Wl,-O1,-z,lazy,-z,nodelete,-e,probe_start,--version-script=shim/exports.map \
-		$(filter %.o,$^) $(SYSTEM_LIBS) -o $@
+# it, and the shim needs nothing from the start files.
+SHIM_VERSIONS := shim/exports.map $(wildcard shim/*/versions.map)
+$(BUILD)/libgpuguard.so: $(SHIM) $(GUARD) $(CORE) $(SHIM_VERSIONS)
+	$(LINK_SHARED) -nostartfiles -Wl,-O1,-z,lazy,-z,nodelete,-e,probe_start \
+		$(SHIM_VERSIONS:%=-Wl,--version-script=%) $(filter %.o,$^) -ldl -pthread -o $@
 
 $(BUILD)/gpuguard: $(ANALYZER) $(GUARD) $(CORE)
 	$(LINK) $^ $(ANALYZER_LIBS) $(SYSTEM_LIBS) -o $@

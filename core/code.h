@@ -6,6 +6,7 @@
 #pragma once
 
 #include "core/machine.h"
+#include "core/source.h"
 
 typedef enum {
     KIND_CUBIN,
@@ -28,6 +29,11 @@ typedef enum {
 } Compression;
 extern const char *const compression_names[COMPRESSION_COUNT];
 
+/* The libraries that core/unpack.h has loaded. Starts as {0}. */
+typedef struct {
+    void *libraries[COMPRESSION_COUNT];
+} Codecs;
+
 typedef struct {
     CodeKind kind;
     Compression compression;
@@ -39,7 +45,7 @@ typedef struct {
 
 enum { IMAGE_MAX = 96, SET_MAX = 1024 };
 
-/* One container, as its parser hands it over. */
+/* One container, as its parser hands it over. It is too large for a host's stack. */
 typedef struct {
     ApiId api;
     uint64_t offset, size;
@@ -63,17 +69,23 @@ typedef struct {
     size_t count;
     char damage[96]; /* why a part could not be read, which makes the code unknown */
     uint64_t damage_offset;
+    /* Set before a scan, to load no codec. A compressed image then counts as having kernels, and a
+     * compressed list of targets as unknown code. */
+    bool shallow;
+    Codecs *codecs; /* may be set before a scan, to keep them loaded for the next */
 } Code;
 
 /* Adds `image->count` images; false when the container has too many distinct ones. */
 bool container_add(Container *container, const Image *image);
 
 void code_add(Code *code, const Container *container, uint32_t times);
+/* Adds all of `source` as a container of this one image. */
+void code_add_image(Code *code, ApiId api, const Source *source, Image image, bool empty);
 /* Whether a set with kernels already has this container's list of images. */
 bool code_has_like(const Code *code, const Container *container);
 /* Records the first damage, and returns false for a parser to pass on. */
 bool code_damaged(Code *code, uint64_t offset, const char *reason);
-/* The number of this vendor's containers that hold kernels. */
+/* The number of this API's containers that hold kernels. */
 uint32_t code_containers(const Code *code, ApiId api);
 /* Adds "cubin sm_86 sm_89; PTX 8.8 for sm_80; zstd". */
 void code_describe(const Code *code, Text *into);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SECTION_MAX = 1 << 18, NAMES_MAX = 64 << 20 };
+enum { SECTION_MAX = 1 << 18, NAMES_MAX = 64 << 20, DYNAMIC_MAX = 1 << 20 };
 
 bool elf_open(const Source *source, ElfFile *elf)
 {
@@ -77,14 +77,16 @@ bool elf_needs(const ElfFile *elf, const char *prefix, char *name, size_t size)
     if (!section || section->sh_link >= elf->count || !elf_section_data(elf, section, &dynamic) ||
         !elf_section_data(elf, &elf->sections[section->sh_link], &strings))
         return false;
-    Elf64_Dyn entries[256];
-    const size_t count = source_read_some(&dynamic, 0, entries, sizeof entries) / sizeof *entries;
-    for (size_t i = 0; i < count && entries[i].d_tag != DT_NULL; i++) {
-        if (entries[i].d_tag != DT_NEEDED)
-            continue;
-        name[source_read_some(&strings, entries[i].d_un.d_val, name, size - 1)] = '\0';
-        if (string_starts(name, prefix))
-            return true;
+    Elf64_Dyn *entries = source_copy(&dynamic, 0, smaller(dynamic.size, DYNAMIC_MAX));
+    bool found = false;
+    EACH (entry, entries, smaller(dynamic.size, DYNAMIC_MAX) / sizeof *entries) {
+        if (found || entry->d_tag == DT_NULL)
+            break;
+        if (entry->d_tag == DT_NEEDED) {
+            name[source_read_some(&strings, entry->d_un.d_val, name, size - 1)] = '\0';
+            found = string_starts(name, prefix);
+        }
     }
-    return false;
+    free(entries);
+    return found;
 }

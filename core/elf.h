@@ -5,9 +5,6 @@
 
 #include <elf.h>
 
-/* glibc 2.17's header has neither. */
-enum { MACHINE_CUDA = 190, MACHINE_AMDGPU = 224 };
-
 typedef struct {
     Source source;
     Elf64_Ehdr header;

@@ -13,10 +13,13 @@ bool file_read(const char *path, size_t limit, Text *into)
     const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
     if (fd < 0)
         return false;
-    char block[4096];
     ssize_t got = 0;
-    while (limit && (got = TEMP_FAILURE_RETRY(read(fd, block, smaller(limit, sizeof block)))) > 0) {
-        text_append(into, block, (size_t)got);
+    for (size_t want = 0; (want = smaller(limit, KIB(4))) && text_reserve(into, want);) {
+        got = TEMP_FAILURE_RETRY(read(fd, into->data + into->length, want));
+        into->length += got > 0 ? (size_t)got : 0;
+        into->data[into->length] = '\0';
+        if (got <= 0)
+            break;
         limit -= (size_t)got;
     }
     close(fd);
@@ -33,11 +36,24 @@ bool file_read_line(const char *path, char *line, size_t size)
     return ok;
 }
 
-bool file_read_link(const char *path, char *target, size_t size)
+bool file_read_link(const char *path, Text *into)
 {
-    const ssize_t length = readlink(path, target, size - 1);
-    target[length > 0 ? length : 0] = '\0';
+    const ssize_t length =
+        text_reserve(into, PATH_MAX) ? readlink(path, into->data + into->length, PATH_MAX) : 0;
+    if (length > 0)
+        into->length += (size_t)length;
+    if (into->data)
+        into->data[into->length] = '\0';
     return length > 0;
+}
+
+bool path_drop_deleted(Text *path)
+{
+    static const char mark[] = " (deleted)";
+    if (!string_ends(text_string(path), mark))
+        return false;
+    path->data[path->length -= strlen(mark)] = '\0';
+    return true;
 }
 
 bool file_exists(const char *path)

@@ -9,8 +9,10 @@
 bool file_read(const char *path, size_t limit, Text *into);
 /* The first line of a file, without its end; false and "" when it cannot be read. */
 bool file_read_line(const char *path, char *line, size_t size);
-/* The target of a symbolic link; false and "" when it cannot be read. */
-bool file_read_link(const char *path, char *target, size_t size);
+/* Adds the target of a symbolic link. */
+bool file_read_link(const char *path, Text *into);
+/* Takes off the " (deleted)" that /proc puts after a path, and says whether it was there. */
+bool path_drop_deleted(Text *path);
 bool file_exists(const char *path);
 
 /* Creates `path` and its parents, for the owner only. */

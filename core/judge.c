@@ -1,5 +1,7 @@
 #include "core/judge.h"
 
+#include "core/api.h"
+
 #include <string.h>
 
 const char *const verdict_names[VERDICT_COUNT] = {"no-code", "native",  "jit",
@@ -23,7 +25,7 @@ const char *reason_clause(Reason reason)
 
 Judgement judge_set(const CodeSet *set, const Gpu *gpu, const Driver *driver)
 {
-    return (gpu->api == API_HIP ? judge_amd_set : judge_nvidia_set)(set, gpu, driver);
+    return api_of(gpu->api)->judge_set(set, gpu, driver);
 }
 
 Judgement judgement_join(Judgement a, Judgement b)
@@ -49,9 +51,9 @@ Judgement judgement_join(Judgement a, Judgement b)
 
 enum { SETS_COMPARED = 48 };
 
-static bool same_architecture(const char *a, const char *b)
+static bool same_architecture(ApiId api, const char *a, const char *b)
 {
-    const char *variant = a[0] == 's' ? "af" : ":";
+    const char *variant = api_of(api)->variant_marks;
     const size_t length = strcspn(a, variant);
     return length == strcspn(b, variant) && strncmp(a, b, length) == 0;
 }
@@ -60,7 +62,7 @@ static bool has_target_of(const CodeSet *set, const CodeSet *other)
 {
     EACH (image, set->images, set->count)
         EACH (twin, other->images, other->count)
-            if (same_architecture(image->target, twin->target))
+            if (same_architecture(set->api, image->target, twin->target))
                 return true;
     return false;
 }

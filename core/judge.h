@@ -46,7 +46,5 @@ Judgement judge(const Code *code, const Gpu *gpu, const Driver *driver);
 /* The judgement of a program that needs both `a` and `b`. */
 Judgement judgement_join(Judgement a, Judgement b);
 
-/* One set of containers. These fill in everything but the counts. */
+/* One set of containers. It fills in everything but the counts. */
 Judgement judge_set(const CodeSet *set, const Gpu *gpu, const Driver *driver);
-Judgement judge_nvidia_set(const CodeSet *set, const Gpu *gpu, const Driver *driver);
-Judgement judge_amd_set(const CodeSet *set, const Gpu *gpu, const Driver *driver);

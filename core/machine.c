@@ -1,20 +1,15 @@
 #include "core/machine.h"
 
-#include "core/cuda/tables.h"
-
-const char *const api_keys[API_COUNT] = {"nvidia", "amd"};
+#include "core/api.h"
 
 void gpu_describe(const Gpu *gpu, Text *into)
 {
     if (gpu->name[0])
         text_add(into, "%s, ", gpu->name);
-    SmTarget sm;
-    if (sm_parse(gpu->target, &sm))
-        text_add(into, "compute %d.%d", sm.number / 10, sm.number % 10);
-    else if (gpu->real_target[0])
-        text_add(into, "%s posing as %s", gpu->real_target, gpu->target);
+    if (gpu->target[0])
+        api_of(gpu->api)->describe_target(gpu, into);
     else
-        text_add(into, "%s", gpu->target[0] ? gpu->target : "unknown architecture");
+        text_put(into, "unknown architecture");
     if (gpu->integrated)
         text_add(into, ", integrated");
     if (gpu->memory_total >= MIB(1536))
@@ -32,14 +27,12 @@ void gpu_title(const Gpu *gpu, Text *into)
 
 void driver_describe(ApiId api, const Driver *driver, Text *into)
 {
-    if (api == API_HIP)
-        text_add(into, "HIP %s", driver->version[0] ? driver->version : "of unknown version");
-    else if (driver->version[0] && driver->level)
-        text_add(into, "%s (CUDA %d.%d)", driver->version, LEVEL_PARTS(driver->level));
-    else if (driver->level)
-        text_add(into, "for CUDA %d.%d", LEVEL_PARTS(driver->level));
-    else
-        text_add(into, "%s", driver->version[0] ? driver->version : "of unknown version");
+    api_of(api)->describe_driver(driver, into);
+}
+
+void machine_copy(const Machine *from, Machine *to)
+{
+    memcpy(to, from, offsetof(Machine, gpus) + from->count * sizeof *from->gpus);
 }
 
 bool gpu_same(const Gpu *a, const Gpu *b)

@@ -3,11 +3,25 @@
 
 #include "core/text.h"
 
-typedef enum { API_CUDA, API_HIP, API_COUNT } ApiId;
-extern const char *const api_keys[API_COUNT];
+/* X(NAME, folder): each API has that folder under core/, shim/ and the analyzer's engine. */
+#define APIS(X)   \
+    X(CUDA, cuda) \
+    X(HIP, hip)
+
+/* API_COUNT also stands for an API that is not known. */
+typedef enum {
+#define X(name, folder) API_##name,
+    APIS(X)
+#undef X
+        API_COUNT
+} ApiId;
+
+/* Who made the hardware, by its number on the PCI bus. */
+typedef enum { VENDOR_NVIDIA = 0x10DE, VENDOR_AMD = 0x1002 } Vendor;
 
 enum { TARGET_MAX = 48, GPU_MAX = 128 };
 
+/* A GPU as one API shows it. */
 typedef struct {
     ApiId api;
     int index; /* its number under the user's own variables, before any hiding */
@@ -17,7 +31,7 @@ typedef struct {
     char real_target[TARGET_MAX]; /* set when an override makes it pose as `target` */
     char pci[24];
     uint64_t memory_total, memory_free; /* bytes; 0 is unknown */
-    int node;                           /* AMD: the N of HSA_OVERRIDE_GFX_VERSION_N */
+    int node;                           /* HIP: the N of HSA_OVERRIDE_GFX_VERSION_N */
     bool integrated;
     bool shared; /* under MIG or MPS */
 } Gpu;
@@ -29,7 +43,7 @@ typedef struct {
     bool is_stub; /* the toolkit's link stub, which only gives error 34 */
 } Driver;
 
-/* One vendor's driver and GPUs. */
+/* One API's driver and GPUs. */
 typedef struct {
     Driver driver;
     size_t count;
@@ -44,6 +58,8 @@ void gpu_title(const Gpu *gpu, Text *into);
 void driver_describe(ApiId api, const Driver *driver, Text *into);
 /* The same hardware, whatever its number. */
 bool gpu_same(const Gpu *a, const Gpu *b);
+/* Copies the GPUs that there are, and leaves the pages of the others untouched. */
+void machine_copy(const Machine *from, Machine *to);
 
 #define LEVEL(major, minor) ((major)*1000 + (minor)*10)
 #define LEVEL_MAJOR(level) ((level) / 1000)

@@ -25,18 +25,23 @@ bool mask_of(const char *value, size_t count, Mask *mask)
     return true;
 }
 
+Order mask_whole(size_t count)
+{
+    return mask_order((const bool[GPU_MAX]){0}, count);
+}
+
 Order mask_order(const bool *hidden, size_t count)
 {
     Order order = {0};
     for (size_t at = 0; at < count; at++) {
         if (!hidden[at]) {
-            order.from[order.count++] = at;
+            order.from[order.count++] = (uint8_t)at;
             continue;
         }
         while (count > at + 1 && hidden[count - 1])
             count--;
         if (--count > at)
-            order.from[order.count++] = count;
+            order.from[order.count++] = (uint8_t)count;
     }
     return order;
 }
@@ -59,4 +64,17 @@ void mask_write(const Mask *mask, const Order *order, Text *into)
         text_add(into, "%s%s", i ? "," : "", mask->entries[order->from[i]]);
     if (!order->count)
         text_add(into, "-1");
+}
+
+bool mask_assign(const char *variable, const Mask *mask, const Order *order, Text *into)
+{
+    text_add(into, "%s=", variable);
+    mask_write(mask, order, into);
+    return !into->failed;
+}
+
+const Gpu *choice_gpu_at(const Choice *choice, size_t at)
+{
+    const size_t from = choice->order.from[at];
+    return choice->redirected[from] ? &choice->substitutes[from] : &choice->visible->gpus[from];
 }

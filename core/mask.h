@@ -21,9 +21,10 @@ bool mask_of(const char *value, size_t count, Mask *mask);
 /* The GPUs that stay, by their old numbers. */
 typedef struct {
     size_t count;
-    size_t from[GPU_MAX];
+    uint8_t from[GPU_MAX];
 } Order;
 
+Order mask_whole(size_t count);
 /* Drops the hidden GPUs. The last one fills each hole, so that few numbers change. */
 Order mask_order(const bool *hidden, size_t count);
 /* For CUDA, an index after a UUID ends the list, and a move may have put one there. If that is so
@@ -31,3 +32,28 @@ Order mask_order(const bool *hidden, size_t count);
 void mask_respell(Mask *mask, const Order *order, size_t at, const char *uuid);
 /* Adds the list that shows just these GPUs; "-1" when there are none. */
 void mask_write(const Mask *mask, const Order *order, Text *into);
+/* Adds that list as "NAME=value"; false when memory runs out. */
+bool mask_assign(const char *variable, const Mask *mask, const Order *order, Text *into);
+
+typedef enum {
+    ASSIGN_DEVICES,  /* the API's device variable */
+    ASSIGN_ORDINALS, /* a second list that counts among those, as HIP's does after ROCr's */
+    ASSIGN_COUNT
+} Assignment;
+
+/* The GPUs that a program is to get, and the variables that say so. */
+typedef struct {
+    const Machine *visible; /* the GPUs under the user's own variables */
+    Mask entries;           /* each one's entry in the device list */
+    /* GPU N was asked for by an ordinal that an earlier listing had given to `substitutes[N]`. */
+    bool redirected[GPU_MAX];
+    Gpu substitutes[GPU_MAX];
+
+    Order order;
+    Text assignments[ASSIGN_COUNT]; /* "NAME=value", or empty */
+    bool applies;                   /* or else it is only advice for the user */
+    bool before_start;              /* it is for a command that has yet to start */
+} Choice;
+
+/* The GPU that the program gets as its number `at`. */
+const Gpu *choice_gpu_at(const Choice *choice, size_t at);

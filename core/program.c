@@ -3,52 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Matched by the start of the name, since wheels add a hash. */
-static const char *const vendor_libraries[] = {
-    "libcublas",   "libcudnn",     "libcufft",     "libcurand", "libcusolver", "libcusparse",
-    "libcutensor", "libcupti",     "libcufile",    "libcudart", "libcuda.",    "libcuda-",
-    "libnccl",     "libnvshmem",   "libnpp",       "libnvjpeg", "libnvinfer",  "libnvonnxparser",
-    "libnvidia-",  "libnvrtc",     "libnvJitLink", "libnvblas", "libnvcuvid",  "libnvoptix",
-    "libamdhip64", "libamd_comgr", "libhsa-",      "libhsakmt", "libMIOpen",   "librccl",
-    "libroc",      "libhip",
-};
-
-/* These begin like AMD's libraries, and are somebody's own code. */
-static const char *const lookalikes[] = {"librocksdb", "librocket", "libhiphop", "libhippo"};
-
-static const char *const interpreters[] = {
-    "python",  "libpython", "pypy",   "libpypy",    "java", "libjvm",  "julia",  "libjulia", "node",
-    "libnode", "nodejs",    "ruby",   "libruby",    "perl", "libperl", "luajit", "lua",      "R",
-    "libR",    "octave",    "MATLAB", "libcoreclr", "beam", "bun",     "deno",
-};
-
-static bool starts_with_any(const char *name, const char *const *prefixes, size_t count)
-{
-    EACH (prefix, prefixes, count)
-        if (string_starts(name, *prefix))
-            return true;
-    return false;
-}
-
-bool library_is_vendors(const char *name)
-{
-    return starts_with_any(name, vendor_libraries, COUNT(vendor_libraries)) &&
-           !starts_with_any(name, lookalikes, COUNT(lookalikes));
-}
-
 bool library_is_interpreter(const char *name)
 {
+    static const char interpreters[] =
+        "python libpython pypy libpypy java libjvm julia libjulia node libnode nodejs ruby libruby "
+        "perl libperl luajit lua R libR octave MATLAB libcoreclr beam bun deno";
     /* A version or an extension may follow the name, but no other word. */
-    EACH (known, interpreters, COUNT(interpreters))
-        if (string_starts(name, *known) && strchr("0123456789.", name[strlen(*known)]))
-            return true;
-    return false;
-}
-
-bool library_is_compiler(const char *name)
-{
-    return (string_starts(name, "libnvrtc") || string_starts(name, "libhiprtc")) &&
-           !strstr(name, "-builtins");
+    return words_have(interpreters, name, strcspn(name, "0123456789."));
 }
 
 Library *program_add(Program *program, const char *path)
@@ -79,8 +40,8 @@ Judgement program_judge(const Program *program, const Gpu *gpu, const Driver *dr
     Judgement all = {0};
     const Library *leader = NULL;
     const bool has_code = program_has_code(program, gpu->api);
-    EACH (library, program->libraries, has_code ? program->count : 0) {
-        if (!library->own)
+    EACH (library, program->libraries, program->count) {
+        if (!has_code || !library->own)
             continue;
         const Judgement one = judge(&library->code, gpu, driver);
         const Reason before = all.reason;
@@ -93,6 +54,12 @@ Judgement program_judge(const Program *program, const Gpu *gpu, const Driver *dr
     return all;
 }
 
+Coverage program_kernel_coverage(const Program *program, const Gpu *gpu)
+{
+    const Api *api = api_of(gpu->api);
+    return api->kernel_coverage ? api->kernel_coverage(&program->kernels, gpu) : COVERAGE_UNKNOWN;
+}
+
 void program_free(Program *program)
 {
     EACH (library, program->libraries, program->count) {
@@ -100,6 +67,6 @@ void program_free(Program *program)
         code_free(&library->code);
     }
     free(program->libraries);
-    rocblas_free(&program->rocblas);
+    kernel_store_free(&program->kernels);
     *program = (Program){0};
 }

@@ -1,8 +1,7 @@
 /* A program as a list of files with GPU code, and which of them are its own. */
 #pragma once
 
-#include "core/hip/rocblas.h"
-#include "core/judge.h"
+#include "core/api.h"
 
 typedef struct {
     char *path;
@@ -17,14 +16,11 @@ typedef struct {
     size_t count;
     /* What may bring more code later, such as "python3.12"; "" when the code is all there is. */
     char interpreter[64];
-    Rocblas rocblas;
+    KernelStore kernels;
 } Program;
 
-/* Whether a file name is that of a GPU vendor's driver, runtime or maths library. */
-bool library_is_vendors(const char *name);
-/* Whether it is that of an interpreter, or of a compiler that works at run time. */
+/* Whether a file name is that of an interpreter. */
 bool library_is_interpreter(const char *name);
-bool library_is_compiler(const char *name);
 
 /* Adds a library without code; NULL when memory runs out. */
 Library *program_add(Program *program, const char *path);
@@ -32,4 +28,6 @@ bool program_has_code(const Program *program, ApiId api);
 /* Judges the program's own code. `blamed`, if given, gets the library that the reason is about. */
 Judgement program_judge(const Program *program, const Gpu *gpu, const Driver *driver,
                         const Library **blamed);
+/* What the program's kernel library has for this GPU. */
+Coverage program_kernel_coverage(const Program *program, const Gpu *gpu);
 void program_free(Program *program);

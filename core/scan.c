@@ -1,48 +1,17 @@
 #include "core/scan.h"
 
-#include "core/cuda/formats.h"
-#include "core/hip/formats.h"
+#include "core/formats.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-typedef uint64_t ContainerScanner(const Source *source, Code *code);
-
-static uint64_t add_unknown(const Source *source, ApiId api, Code *code)
-{
-    const Container container = {.api = api,
-                                 .offset = source->base,
-                                 .size = source->size,
-                                 .count = 1,
-                                 .images = {{.kind = KIND_UNKNOWN, .count = 1}}};
-    code_add(code, &container, 1);
-    return source->size;
-}
-
-/* It names archives outside the file, which hold the code. */
-static uint64_t scan_kpack(const Source *source, Code *code)
-{
-    return add_unknown(source, API_HIP, code);
-}
-
-/* OpenMP's own format, which may hold code for either vendor. */
-static uint64_t scan_openmp(const Source *source, Code *code)
-{
-    add_unknown(source, API_CUDA, code);
-    return add_unknown(source, API_HIP, code);
-}
-
-static const struct {
-    const char *section;
-    ContainerScanner *scan;
-} loadable_sections[] = {
-    {".nv_fatbin", fatbin_scan},
-    {".hip_fatbin", bundle_scan},
-    {".rocm_kpack_ref", scan_kpack},
-    {".llvm.offloading", scan_openmp},
+static const CodeFormats *const formats[API_COUNT] = {
+#define X(name, folder) &folder##_formats,
+    APIS(X)
+#undef X
 };
 
-static const char prelink_section[] = "__nv_relfatbin";
+/* OpenMP's own format, which may hold code for any API. */
+static const char openmp_section[] = ".llvm.offloading";
 
 /* The offset of the next byte that is not padding. */
 static uint64_t skip_zeros(const Source *source, uint64_t at)
@@ -67,22 +36,67 @@ static void scan_containers(const Source *source, ContainerScanner *scan, Code *
     }
 }
 
-static void scan_section(const ElfFile *elf, const Elf64_Shdr *section, ContainerScanner *scan,
-                         Code *code)
+static bool read_section(const ElfFile *elf, const Elf64_Shdr *section, Source *data, Code *code)
 {
-    Source data;
-    if (elf_section_data(elf, section, &data))
-        scan_containers(&data, scan, code);
-    else
-        code_damaged(code, section->sh_offset, "a section of GPU code is not in the file");
+    return elf_section_data(elf, section, data) ||
+           code_damaged(code, section->sh_offset, "a section of GPU code is not in the file");
 }
 
-static ContainerScanner *section_scanner(const char *name)
+static bool is_named(const char *name, const char *wanted)
 {
-    EACH (row, loadable_sections, COUNT(loadable_sections))
-        if (string_equal(name, row->section))
-            return row->scan;
-    return NULL;
+    return *wanted && string_equal(name, wanted);
+}
+
+static bool is_unreadable_code(const char *name, ApiId api)
+{
+    return is_named(name, formats[api]->outside_section) || string_equal(name, openmp_section);
+}
+
+static bool is_code_section(const char *name)
+{
+    for (ApiId api = 0; api < API_COUNT; api++)
+        if (is_named(name, formats[api]->section) || is_unreadable_code(name, api))
+            return true;
+    return false;
+}
+
+bool scan_may_find_code(const ElfFile *elf)
+{
+    EACH (section, elf->sections, elf->count)
+        if (is_code_section(elf_section_name(elf, section)))
+            return true;
+    return !elf->count;
+}
+
+static void scan_section(const ElfFile *elf, const Elf64_Shdr *section, ApiId api, Code *code)
+{
+    const CodeFormats *format = formats[api];
+    const char *name = elf_section_name(elf, section);
+    Source data;
+    if (is_unreadable_code(name, api)) {
+        if (read_section(elf, section, &data, code) && skip_zeros(&data, 0) < data.size)
+            code_add_image(code, api, &data, (Image){.kind = KIND_UNKNOWN}, false);
+    } else if (is_named(name, format->section)) {
+        /* Moving the code outside leaves its section behind, without content. */
+        const bool moved = section->sh_type == SHT_NOBITS && format->outside_section[0] &&
+                           elf_find(elf, format->outside_section);
+        if (!moved && read_section(elf, section, &data, code))
+            scan_containers(&data, format->scan, code);
+    }
+}
+
+static void scan_open_elf(const ElfFile *elf, Code *code)
+{
+    EACH (format, formats, API_COUNT)
+        if (elf->header.e_machine == (*format)->elf_machine) {
+            (*format)->scan_elf(elf, code);
+            return;
+        }
+    if (!elf->count)
+        code_damaged(code, 0, "the ELF file has no section table");
+    EACH (section, elf->sections, elf->count)
+        for (ApiId api = 0; api < API_COUNT; api++)
+            scan_section(elf, section, api, code);
 }
 
 static bool scan_elf(const Source *source, Code *code)
@@ -96,28 +110,26 @@ static bool scan_elf(const Source *source, Code *code)
                      "the ELF header or section table is cut short or malformed");
         return true;
     }
-    if (elf.header.e_machine == MACHINE_CUDA)
-        cubin_scan(&elf, code);
-    else if (elf.header.e_machine == MACHINE_AMDGPU)
-        code_object_scan(&elf, code);
-    else if (!elf.count)
-        code_damaged(code, 0, "the ELF file has no section table");
-    else
-        EACH (section, elf.sections, elf.count) {
-            ContainerScanner *scan = section_scanner(elf_section_name(&elf, section));
-            /* kpack leaves .hip_fatbin behind without its content. */
-            if (scan && !(section->sh_type == SHT_NOBITS && elf_find(&elf, ".rocm_kpack_ref")))
-                scan_section(&elf, section, scan, code);
-        }
+    scan_open_elf(&elf, code);
     elf_close(&elf);
     return true;
 }
 
 static ContainerScanner *magic_scanner(uint32_t magic)
 {
-    if (magic == BUNDLE_MAGIC || magic == PACKED_BUNDLE_MAGIC)
-        return bundle_scan;
-    return magic == FATBIN_MAGIC || magic == FATBIN_OLD_MAGIC ? fatbin_scan : NULL;
+    EACH (format, formats, API_COUNT)
+        EACH (known, (*format)->magics, COUNT((*format)->magics))
+            if (magic == *known)
+                return (*format)->scan;
+    return NULL;
+}
+
+static bool scan_text(const Source *source, Code *code)
+{
+    EACH (format, formats, API_COUNT)
+        if ((*format)->scan_text && (*format)->scan_text(source, code))
+            return true;
+    return false;
 }
 
 static bool scan_any(const Source *source, bool all_containers, Code *code)
@@ -129,7 +141,7 @@ static bool scan_any(const Source *source, bool all_containers, Code *code)
         return scan_elf(source, code);
     ContainerScanner *scan = magic_scanner(magic);
     if (!scan)
-        return ptx_scan(source, code);
+        return scan_text(source, code);
     if (all_containers)
         scan_containers(source, scan, code);
     else
@@ -148,16 +160,23 @@ bool scan_image(const Source *source, Code *code)
 }
 
 /* Data can hold a magic number by chance, so what does not parse is passed over. */
-static void search_data(const Source *data, Code *code)
+static void search_data(const Source *data, const CodeFormats *format, Code *code)
 {
-    const uint32_t magic = FATBIN_MAGIC;
     Source rest;
-    for (uint64_t at = 0; (at = source_find(data, at, &magic, sizeof magic)) < data->size &&
-                          source_slice(data, at, data->size - at, &rest);) {
-        const uint64_t length = fatbin_scan(&rest, code);
+    for (uint64_t at = 0;
+         (at = source_find(data, at, format->magics, sizeof *format->magics)) < data->size &&
+         source_slice(data, at, data->size - at, &rest);) {
+        const uint64_t length = format->scan(&rest, code);
         at += length ? length : 1;
     }
     code->damage[0] = '\0';
+}
+
+static bool is_plain_data(const Elf64_Shdr *section, const char *name)
+{
+    return !is_code_section(name) && section->sh_type == SHT_PROGBITS &&
+           (section->sh_flags & (SHF_ALLOC | SHF_EXECINSTR)) == SHF_ALLOC &&
+           !string_starts(name, ".eh_frame") && !string_starts(name, ".gcc_except");
 }
 
 void scan_unregistered(const Source *source, Code *prelink, Code *elsewhere)
@@ -165,17 +184,17 @@ void scan_unregistered(const Source *source, Code *prelink, Code *elsewhere)
     ElfFile elf;
     if (!elf_open(source, &elf))
         return;
-    EACH (section, elf.sections, elf.count) {
-        const char *name = elf_section_name(&elf, section);
-        const bool is_data = section->sh_type == SHT_PROGBITS &&
-                             (section->sh_flags & (SHF_ALLOC | SHF_EXECINSTR)) == SHF_ALLOC &&
-                             !string_starts(name, ".eh_frame") &&
-                             !string_starts(name, ".gcc_except");
-        Source data;
-        if (string_equal(name, prelink_section))
-            scan_section(&elf, section, fatbin_scan, prelink);
-        else if (is_data && !section_scanner(name) && elf_section_data(&elf, section, &data))
-            search_data(&data, elsewhere);
-    }
+    EACH (section, elf.sections, elf.count)
+        EACH (format, formats, API_COUNT) {
+            const char *name = elf_section_name(&elf, section);
+            Source data;
+            if (is_named(name, (*format)->prelink_section)) {
+                if (read_section(&elf, section, &data, prelink))
+                    scan_containers(&data, (*format)->scan, prelink);
+            } else if ((*format)->among_data && is_plain_data(section, name) &&
+                       elf_section_data(&elf, section, &data)) {
+                search_data(&data, *format, elsewhere);
+            }
+        }
     elf_close(&elf);
 }

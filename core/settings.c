@@ -1,40 +1,13 @@
 #include "core/settings.h"
 
+#include "core/file.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 const char *const mode_names[MODE_COUNT] = {"guard", "observe", "off"};
 const char *const log_names[LOG_COUNT] = {"quiet", "notice", "info"};
-
-static const char *const gpu_settings[] = {
-    "CUDA_VISIBLE_DEVICES",
-    "CUDA_DEVICE_ORDER",
-    "CUDA_MODULE_LOADING",
-    "CUDA_FORCE_PTX_JIT",
-    "CUDA_FORCE_JIT",
-    "CUDA_DISABLE_PTX_JIT",
-    "CUDA_DISABLE_JIT",
-    "CUDA_CACHE_DISABLE",
-    "CUDA_CACHE_PATH",
-    "CUDA_CACHE_MAXSIZE",
-    "CUDA_FORCE_PRELOAD_LIBRARIES",
-    "CUDA_LAUNCH_BLOCKING",
-    "CUDA_MPS_PIPE_DIRECTORY",
-    "NVIDIA_VISIBLE_DEVICES",
-    "NVIDIA_DRIVER_CAPABILITIES",
-    "ROCR_VISIBLE_DEVICES",
-    "HIP_VISIBLE_DEVICES",
-    "GPU_DEVICE_ORDINAL",
-    "HSA_OVERRIDE_GFX_VERSION",
-    "HSA_XNACK",
-    "HSA_ENABLE_SDMA",
-    "HIP_ENABLE_DEFERRED_LOADING",
-    "ROCBLAS_TENSILE_LIBPATH",
-    "ROCM_PATH",
-    "HIP_PATH",
-    "OLLAMA_LLM_LIBRARY",
-};
 
 static const char *setting(const char *name)
 {
@@ -70,6 +43,12 @@ void settings_complain(Text *into)
         text_separate(into, "; ");
         text_add(into, "GPUGUARD_LOG must be quiet, notice or info");
     }
+    Text path = {0};
+    for (const char *cursor = NULL; settings_next_code(&cursor, &path);)
+        if (!file_exists(text_string(&path))) {
+            text_separate(into, "; ");
+            text_add(into, "GPUGUARD_CODE names %s, which does not exist", text_string(&path));
+        }
 }
 
 bool settings_trace_root(Text *into)
@@ -95,13 +74,13 @@ bool settings_trace_root(Text *into)
     return into->length && !into->failed;
 }
 
-bool variable_is_gpu_setting(const char *assignment)
+bool settings_next_code(const char **cursor, Text *path)
 {
-    char name[64];
-    string_copy(name, smaller(sizeof name, strcspn(assignment, "=") + 1), assignment);
-    static const char per_node[] = "HSA_OVERRIDE_GFX_VERSION_";
-    const char *node = name + strlen(per_node);
-    if (string_starts(name, per_node))
-        return string_number(&node) >= 0 && !*node;
-    return string_index(name, gpu_settings, COUNT(gpu_settings), -1) >= 0;
+    const char *at = *cursor ? *cursor : getenv("GPUGUARD_CODE");
+    text_free(path);
+    if (!at || !*(at += strspn(at, ":")))
+        return false;
+    text_append(path, at, strcspn(at, ":"));
+    *cursor = at + strcspn(at, ":");
+    return true;
 }

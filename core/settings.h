@@ -17,6 +17,7 @@ void settings_complain(Text *into);
 /* Adds the absolute path of the folder that holds the runs; false when there is none. */
 bool settings_trace_root(Text *into);
 
-/* Whether a "NAME=value" is a GPU setting. These alone are traced, by their whole names, since
- * a prefix such as NVIDIA_ also covers API keys. */
-bool variable_is_gpu_setting(const char *assignment);
+/* Steps through the paths of GPUGUARD_CODE. `cursor` starts as NULL, and `path` is freed at the
+ * end.
+ */
+bool settings_next_code(const char **cursor, Text *path);

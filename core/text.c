@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool reserve(Text *text, size_t more)
+bool text_reserve(Text *text, size_t more)
 {
     if (text->failed)
         return false;
@@ -23,11 +23,29 @@ static bool reserve(Text *text, size_t more)
 
 void text_append(Text *text, const void *bytes, size_t length)
 {
-    if (!reserve(text, length))
+    if (!text_reserve(text, length))
         return;
     memcpy(text->data + text->length, bytes, length);
     text->length += length;
     text->data[text->length] = '\0';
+}
+
+void text_put(Text *text, const char *string)
+{
+    text_append(text, string, strlen(string));
+}
+
+void text_add_number(Text *text, int64_t number)
+{
+    char digits[20];
+    size_t start = sizeof digits;
+    uint64_t left = number < 0 ? -(uint64_t)number : (uint64_t)number;
+    do
+        digits[--start] = (char)('0' + left % 10);
+    while (left /= 10);
+    if (number < 0)
+        digits[--start] = '-';
+    text_append(text, digits + start, sizeof digits - start);
 }
 
 void text_vadd(Text *text, const char *format, va_list arguments)
@@ -39,7 +57,7 @@ void text_vadd(Text *text, const char *format, va_list arguments)
     va_end(copy);
     if (length >= 0 && (size_t)length < sizeof brief)
         text_append(text, brief, (size_t)length);
-    else if (length >= 0 && reserve(text, (size_t)length))
+    else if (length >= 0 && text_reserve(text, (size_t)length))
         text->length +=
             (size_t)vsnprintf(text->data + text->length, (size_t)length + 1, format, arguments);
 }
@@ -81,19 +99,27 @@ static size_t decode_utf8(const char *at, uint32_t *point)
 
 void text_add_json(Text *text, const char *string)
 {
-    text_append(text, "\"", 1);
+    static const char hex[] = "0123456789abcdef";
+    const char *plain = string;
+    text_put(text, "\"");
     while (*string) {
         uint32_t point = 0;
         const size_t length = decode_utf8(string, &point);
-        if (!length || point < 0x20)
-            text_add(text, "\\u%04x", length ? point : 0xFFFD);
-        else if (point == '"' || point == '\\')
-            text_add(text, "\\%c", *string);
+        if (length && point >= 0x20 && point != '"' && point != '\\') {
+            string += length;
+            continue;
+        }
+        text_append(text, plain, (size_t)(string - plain));
+        if (!length)
+            text_put(text, "\\ufffd");
+        else if (point < 0x20)
+            text_put(text, (char[]){'\\', 'u', '0', '0', hex[point >> 4], hex[point & 0xF], '\0'});
         else
-            text_append(text, string, length);
-        string += length ? length : 1;
+            text_put(text, (char[]){'\\', *string, '\0'});
+        plain = ++string;
     }
-    text_append(text, "\"", 1);
+    text_put(text, plain);
+    text_put(text, "\"");
 }
 
 static bool is_control(uint32_t point)
@@ -190,6 +216,19 @@ int string_number(const char **cursor)
     for (size_t i = 0; i < digits; i++)
         value = value * 10 + (*(*cursor)++ - '0');
     return value;
+}
+
+bool words_have(const char *words, const char *word, size_t length)
+{
+    while (words && *words) {
+        const size_t size = strcspn(words, " ");
+        const bool is_family = words[size - 1] == '*';
+        if ((is_family ? length >= size - 1 : length == size) &&
+            strncmp(words, word, size - is_family) == 0)
+            return true;
+        words += size + (words[size] == ' ');
+    }
+    return false;
 }
 
 const char *path_name(const char *path)

@@ -15,6 +15,11 @@ typedef struct {
 } Text;
 
 void text_append(Text *text, const void *bytes, size_t length);
+/* These two, and text_append and text_add_json, are safe in a signal handler on a fixed Text. */
+void text_put(Text *text, const char *string);
+void text_add_number(Text *text, int64_t number);
+/* Room for `more` bytes at data + length, or false. */
+bool text_reserve(Text *text, size_t more);
 void text_add(Text *text, const char *format, ...) PRINTF(2, 3);
 void text_vadd(Text *text, const char *format, va_list arguments) PRINTF(2, 0);
 /* Adds `separator` unless the text is empty. */
@@ -41,6 +46,10 @@ bool string_format(char *to, size_t size, const char *format, ...) PRINTF(3, 4);
 #define STRING_FORMAT(array, ...) string_format(array, sizeof(array), __VA_ARGS__)
 /* Reads up to nine digits and moves past them; -1 when there are none, or more. */
 int string_number(const char **cursor);
+
+/* Whether the first `length` bytes of `word` are among `words`, which are separated by spaces or
+ * NULL. One that ends in * stands for all that start with it. */
+bool words_have(const char *words, const char *word, size_t length);
 
 const char *path_name(const char *path);
 /* "libamdhip64.so.6.3.42134-9a63ab0" gives "6.3.42134"; a name with one number or none gives "". */

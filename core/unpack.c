@@ -63,7 +63,7 @@ static size_t unpack_zlib(const Job *job)
 }
 
 static const struct {
-    const char *soname;
+    char soname[16];
     size_t (*unpack)(const Job *job);
 } codecs[COMPRESSION_COUNT] = {
     [COMPRESSION_LZ4] = {"liblz4.so.1", unpack_lz4},
@@ -71,23 +71,34 @@ static const struct {
     [COMPRESSION_ZLIB] = {"libz.so.1", unpack_zlib},
 };
 
-size_t unpack_start(Compression compression, const Source *packed, void *to, size_t size)
+void codecs_close(Codecs *kept)
+{
+    EACH (library, kept->libraries, COMPRESSION_COUNT)
+        if (*library)
+            dlclose(*library);
+    *kept = (Codecs){0};
+}
+
+size_t unpack_start(Codecs *kept, Compression compression, const Source *packed, void *to,
+                    size_t size)
 {
     if (compression == COMPRESSION_NONE)
         return source_read_some(packed, 0, to, size);
-    if (!codecs[compression].soname)
+    if (!codecs[compression].unpack)
         return 0;
     /* zstd gives nothing until it has a whole block, of up to 128 KiB. */
     const size_t room = smaller(packed->size, size + KIB(132));
     uint8_t *from = malloc(room + 1);
-    /* Closed again, or it would answer to its name in place of a copy that the host bundles. */
-    void *library = from ? dlopen(codecs[compression].soname, RTLD_LAZY | RTLD_LOCAL) : NULL;
+    Codecs own = {0};
+    void **library = &(kept ? kept : &own)->libraries[compression];
+    if (from && !*library)
+        *library = dlopen(codecs[compression].soname, RTLD_LAZY | RTLD_LOCAL);
     size_t got = 0;
-    if (library) {
-        const Job job = {library, from, source_read_some(packed, 0, from, room), to, size};
+    if (from && *library) {
+        const Job job = {*library, from, source_read_some(packed, 0, from, room), to, size};
         got = codecs[compression].unpack(&job);
-        dlclose(library);
     }
+    codecs_close(&own);
     (void)dlerror();
     free(from);
     return got;

@@ -1,8 +1,8 @@
 #include "guard/cache.h"
 
-#include "core/file.h"
 #include "core/hash.h"
 #include "core/machine.h"
+#include "core/root.h"
 #include "core/settings.h"
 #include "guard/private_file.h"
 
@@ -15,7 +15,6 @@
 #include <time.h>
 #include <unistd.h>
 
-typedef enum { PLACE_TRACES, PLACE_TEMPORARY, PLACE_COUNT } Place;
 typedef struct {
     uint64_t key, checksum;
 } Header;
@@ -25,23 +24,28 @@ enum { NAME_SIZE = 48, KEY_DIGITS = 16, ENTRIES_KEPT = 512, STALE_SECONDS = 7 * 
 uint64_t cache_key_start(const char *topic)
 {
     char boot[64];
-    if (!file_read_line("/proc/sys/kernel/random/boot_id", boot, sizeof boot))
+    if (!root_line(&root_live, boot, sizeof boot, "/proc/sys/kernel/random/boot_id"))
         return 0;
     const uint64_t build = hash_number(hash_string(HASH_START, GPUGUARD_VERSION), sizeof(Machine));
     return hash_string(hash_string(build, boot), topic);
 }
 
-static int open_place(Place place, bool create)
+int cache_open(CachePlace place, bool create, Text *path)
+{
+    if (place == CACHE_IN_TEMPORARY) {
+        const char *temporary = getenv("TMPDIR");
+        text_add(path, "%s/gpuguard-%u", temporary && *temporary == '/' ? temporary : "/tmp",
+                 geteuid());
+    } else if (settings_trace_root(path)) {
+        text_put(path, "/.cache");
+    }
+    return path->length && !path->failed ? private_folder_open(path->data, create) : -1;
+}
+
+static int open_place(CachePlace place, bool create)
 {
     Text path = {0};
-    if (place == PLACE_TEMPORARY) {
-        const char *temporary = getenv("TMPDIR");
-        text_add(&path, "%s/gpuguard-%u", temporary && *temporary == '/' ? temporary : "/tmp",
-                 geteuid());
-    } else if (settings_trace_root(&path)) {
-        text_add(&path, "/.cache");
-    }
-    const int folder = path.length ? private_folder_open(path.data, create) : -1;
+    const int folder = cache_open(place, create, &path);
     text_free(&path);
     return folder;
 }
@@ -75,7 +79,7 @@ static size_t read_entry(int folder, uint64_t key, void *value, size_t size)
 size_t cache_get(uint64_t key, void *value, size_t size)
 {
     size_t length = 0;
-    for (Place place = 0; key && !length && place < PLACE_COUNT; place++) {
+    for (CachePlace place = 0; key && !length && place < CACHE_PLACE_COUNT; place++) {
         const int folder = open_place(place, false);
         if (folder >= 0) {
             length = read_entry(folder, key, value, size);
@@ -143,7 +147,8 @@ static Stored write_entry(int folder, uint64_t key, const void *value, size_t si
 static bool store(uint64_t key, const void *value, size_t size, bool replace)
 {
     Stored stored = STORE_FAILED;
-    for (Place place = 0; key && stored == STORE_FAILED && place < PLACE_COUNT; place++) {
+    for (CachePlace place = 0; key && stored == STORE_FAILED && place < CACHE_PLACE_COUNT;
+         place++) {
         const int folder = open_place(place, true);
         if (folder >= 0) {
             prune(folder);
@@ -168,7 +173,7 @@ void cache_drop(uint64_t key)
 {
     char name[NAME_SIZE];
     name_of(key, name);
-    for (Place place = 0; place < PLACE_COUNT; place++) {
+    for (CachePlace place = 0; place < CACHE_PLACE_COUNT; place++) {
         const int folder = open_place(place, false);
         if (folder >= 0) {
             unlinkat(folder, name, 0);

@@ -5,6 +5,11 @@
 #pragma once
 
 #include "core/source.h"
+#include "core/text.h"
+
+typedef enum { CACHE_IN_TRACES, CACHE_IN_TEMPORARY, CACHE_PLACE_COUNT } CachePlace;
+/* A descriptor for the folder, or -1. Its path is added to `path`. */
+int cache_open(CachePlace place, bool create, Text *path);
 
 /* The start of every key: this build of gpuguard, and this boot. 0 when the boot is unknown. */
 uint64_t cache_key_start(const char *topic);

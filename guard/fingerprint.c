@@ -1,25 +1,18 @@
 #include "guard/fingerprint.h"
 
-#include "core/file.h"
+#include "core/api.h"
+#include "core/api_host.h"
 #include "core/hash.h"
 #include "guard/cache.h"
 
-#include <limits.h>
-#include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static bool sways_driver(const char *variable, ApiId api)
 {
-    static const char *const prefixes[] = {"CUDA_",  "NVIDIA_",     "__NV",        "HIP_",
-                                           "HSA_",   "AMD_",        "GPU_",        "ROCBLAS_",
-                                           "ZLUDA_", "LD_PRELOAD=", "GPUGUARD_SIM"};
-    if (api == API_CUDA && string_starts(variable, "CUDA_VISIBLE_DEVICES="))
-        return false;
-    EACH (prefix, prefixes, COUNT(prefixes))
-        if (string_starts(variable, *prefix))
-            return true;
-    return false;
+    const size_t length = strcspn(variable, "=");
+    return !words_have(api_of(api)->device_variable, variable, length) &&
+           (words_have(api_host(api)->swaying_variables, variable, length) ||
+            words_have("LD_PRELOAD GPUGUARD_SIM*", variable, length));
 }
 
 /* A sum, since the order of the variables means nothing. */
@@ -32,49 +25,13 @@ static uint64_t hash_environment(ApiId api)
     return sum;
 }
 
-/* `access` also consults the device cgroup, and unlike `open` it does not wake the GPU. */
-static uint64_t hash_nodes(uint64_t hash, const char *path, const char *prefix)
+uint64_t fingerprint_machine(ApiId api, const char *driver, const char *companion)
 {
-    Folder folder;
-    folder_list(path, &folder);
-    for (size_t i = 0; i < folder.count; i++) {
-        const char *name = folder.entries[i]->d_name;
-        char node[PATH_MAX];
-        struct stat status = {0};
-        if (!string_starts(name, prefix) || !STRING_FORMAT(node, "%s/%s", path, name))
-            continue;
-        stat(node, &status);
-        hash = hash_number(hash_string(hash, name), status.st_rdev);
-        hash = hash_number(hash, access(node, R_OK | W_OK) == 0);
-    }
-    folder_free(&folder);
-    return hash;
-}
-
-static uint64_t hash_content(uint64_t hash, const char *path)
-{
-    Text content = {0};
-    file_read(path, KIB(4), &content);
-    hash = hash_string(hash, text_string(&content));
-    text_free(&content);
-    return hash;
-}
-
-uint64_t fingerprint_machine(ApiId api, const char *driver, const char *rocr)
-{
-    uint64_t hash = cache_key_start(api_keys[api]);
+    uint64_t hash = cache_key_start(api_of(api)->name);
     if (!hash)
         return 0;
-    hash = hash_number(hash_file(hash, driver), hash_environment(api));
-    hash = hash_content(hash, "/etc/ld.so.preload");
-    if (api == API_HIP) {
-        hash = hash_content(hash_file(hash, rocr ? rocr : ""),
-                            "/sys/class/kfd/kfd/topology/generation_id");
-        return hash_nodes(hash_nodes(hash, "/dev/dri", "renderD"), "/dev", "kfd");
-    }
-    hash = hash_content(hash, "/sys/module/nvidia/version");
-    hash = hash_nodes(hash, "/proc/driver/nvidia/gpus", "");
-    hash = hash_nodes(hash, "/dev/nvidia-caps", "");
-    hash = hash_number(hash, file_exists("/tmp/nvidia-mps/control"));
-    return hash_nodes(hash, "/dev", "nvidia");
+    hash = hash_file(hash_file(hash, driver), companion ? companion : "");
+    hash = host_hash_content(&root_live, hash_number(hash, hash_environment(api)),
+                             "/etc/ld.so.preload");
+    return api_host(api)->fingerprint(&root_live, hash);
 }

@@ -5,4 +5,4 @@
 #include "core/machine.h"
 
 /* 0 when it cannot be told, and then nothing may be cached. */
-uint64_t fingerprint_machine(ApiId api, const char *driver, const char *rocr);
+uint64_t fingerprint_machine(ApiId api, const char *driver, const char *companion);

@@ -1,6 +1,6 @@
 #include "guard/probe.h"
 
-#include "core/cuda/types.h"
+#include "core/api_host.h"
 #include "core/file.h"
 #include "core/hash.h"
 #include "core/mask.h"
@@ -19,11 +19,6 @@ const char *const probe_state_names[PROBE_STATE_COUNT] = {"unused", "cached", "r
 
 /* The slowest cuInit on record takes 7 s, and ollama gives up on a runner after 30. */
 enum { TIMEOUT_MS = 10000, GRACE_MS = 2000 };
-
-const char *api_device_variable(ApiId api)
-{
-    return api == API_CUDA ? "CUDA_VISIBLE_DEVICES" : "ROCR_VISIBLE_DEVICES";
-}
 
 static int64_t time_allowed_us(void)
 {
@@ -47,11 +42,13 @@ static char **make_environment(const Probe *probe)
         count++;
     char **envp = calloc(count + COUNT(ours) + 1, sizeof *envp);
     size_t used = 0;
-    EACH (one, ours, envp ? COUNT(ours) : 0)
+    if (!envp)
+        return NULL;
+    EACH (one, ours, COUNT(ours))
         if (*one)
             envp[used++] = (char *)*one;
     const size_t replacements = used;
-    EACH (variable, hosts, envp ? count : 0) {
+    EACH (variable, hosts, count) {
         bool replaced = !*variable;
         for (size_t i = 0; !replaced && i < replacements; i++)
             replaced = same_variable(envp[i], *variable);
@@ -75,55 +72,84 @@ static bool start(Probe *probe)
     return probe->helper != NULL;
 }
 
-void probe_stop(Probe *probe)
+/* Returns whether the process had aborted. */
+static bool stop(Probe *probe, int grace_ms)
 {
     const int64_t began = clock_monotonic_us();
-    if (probe->helper) {
-        helper_stop(probe->helper, probe->socket, probe->state == PROBE_RAN ? GRACE_MS : 0);
+    const bool aborted = probe->helper && helper_stop(probe->helper, probe->socket, grace_ms);
+    if (probe->helper)
         probe->spent_us += clock_monotonic_us() - began;
-    }
     free(probe->envp);
     probe->envp = NULL;
     probe->helper = NULL;
+    return aborted;
+}
+
+void probe_stop(Probe *probe)
+{
+    stop(probe, probe->state == PROBE_RAN ? GRACE_MS : 0);
 }
 
 /* Returns the size of the reply, or 0. */
-static size_t exchange(Probe *probe, Request *request, void *reply, size_t size)
+static size_t receive(Probe *probe, void *reply, size_t size)
+{
+    const int64_t began = clock_monotonic_us();
+    const int64_t deadline = began + time_allowed_us() - probe->spent_us;
+    struct pollfd ready = {.fd = probe->socket, .events = POLLIN};
+    int64_t left = 0;
+    while ((left = deadline - clock_monotonic_us()) > 0 &&
+           poll(&ready, 1, (int)(left / 1000 + 1)) <= 0)
+        continue;
+    const ssize_t got = recv(probe->socket, reply, size, MSG_DONTWAIT);
+    probe->state = got > 0 ? PROBE_RAN : left <= 0 ? PROBE_TIMED_OUT : PROBE_FAILED;
+    probe->spent_us += clock_monotonic_us() - began;
+    return got > 0 ? (size_t)got : 0;
+}
+
+/* What a request says beyond the probe's own settings. */
+typedef struct {
+    RequestKind kind;
+    const Gpu *gpu;
+    const char *path;
+    uint64_t offset, size;
+} Question;
+
+static size_t exchange(Probe *probe, const Question *question, void *reply, size_t size)
 {
     if (probe->state >= PROBE_FAILED)
         return 0;
+    probe->state = PROBE_FAILED;
+    Request *request = calloc(1, sizeof *request);
+    if (!request)
+        return 0;
     request->magic = PROTOCOL_MAGIC;
+    request->kind = question->kind;
     request->api = probe->api;
     STRING_SET(request->driver, probe->driver);
-    STRING_SET(request->rocr, probe->rocr ? probe->rocr : "");
-
-    const int64_t began = clock_monotonic_us();
-    const int64_t deadline = began + time_allowed_us() - probe->spent_us;
-    ssize_t got = 0;
-    probe->state = PROBE_FAILED;
-    if (start(probe) && send(probe->socket, request, sizeof *request, MSG_NOSIGNAL) > 0) {
-        struct pollfd ready = {.fd = probe->socket, .events = POLLIN};
-        int64_t left = 0;
-        while ((left = deadline - clock_monotonic_us()) > 0 &&
-               poll(&ready, 1, (int)(left / 1000 + 1)) <= 0)
-            continue;
-        got = recv(probe->socket, reply, size, MSG_DONTWAIT);
-        probe->state = got > 0 ? PROBE_RAN : left <= 0 ? PROBE_TIMED_OUT : PROBE_FAILED;
+    STRING_SET(request->companion, probe->companion ? probe->companion : "");
+    if (question->gpu) {
+        request->ordinal = question->gpu->index;
+        STRING_SET(request->pci, question->gpu->pci);
+        STRING_SET(request->path, question->path);
+        request->offset = question->offset;
+        request->size = question->size;
     }
-    probe->spent_us += clock_monotonic_us() - began;
-    return got > 0 ? (size_t)got : 0;
+    const bool sent =
+        start(probe) && send(probe->socket, request, sizeof *request, MSG_NOSIGNAL) > 0;
+    free(request);
+    return sent ? receive(probe, reply, size) : 0;
 }
 
 static uint64_t key_for(Probe *probe, const char *topic, const char *detail)
 {
     if (!probe->machine_key)
-        probe->machine_key = fingerprint_machine(probe->api, probe->driver, probe->rocr);
+        probe->machine_key = fingerprint_machine(probe->api, probe->driver, probe->companion);
     return probe->machine_key ? hash_string(hash_string(probe->machine_key, topic), detail) : 0;
 }
 
 static uint64_t listing_key(Probe *probe)
 {
-    const uint64_t key = key_for(probe, "listing", getenv(api_device_variable(probe->api)));
+    const uint64_t key = key_for(probe, "listing", getenv(api_of(probe->api)->device_variable));
     return key ? hash_string(hash_string(key, probe->overrides[0]), probe->overrides[1]) : 0;
 }
 
@@ -138,7 +164,7 @@ static void remember_entries(Probe *probe, const Machine *machine)
 {
     Mask *mask = malloc(sizeof *mask);
     Listing *one = calloc(1, sizeof *one);
-    if (mask && one && mask_of(getenv(api_device_variable(probe->api)), machine->count, mask))
+    if (mask && one && mask_of(getenv(api_of(probe->api)->device_variable), machine->count, mask))
         for (size_t i = 0; i < machine->count; i++) {
             one->machine.count = 1;
             one->machine.gpus[0] = machine->gpus[i];
@@ -172,14 +198,13 @@ bool probe_list(Probe *probe, Listing *listing)
         note_cached(probe);
         return true;
     }
-    Request request = {.kind = REQUEST_LIST};
-    const size_t size = exchange(probe, &request, listing, sizeof *listing);
+    const size_t size =
+        exchange(probe, &(Question){.kind = REQUEST_LIST}, listing, sizeof *listing);
     if (!listing_is_valid(listing, size))
         return false;
-    /* HIP has the same numbers for these two. */
-    if (listing->result == CU_OK || listing->result == CU_NO_DEVICE)
+    if (!listing->result || listing->result == api_of(probe->api)->no_device)
         cache_put(listing_key(probe), listing, size);
-    if (probe->api == API_CUDA)
+    if (!api_host(probe->api)->predict)
         remember_entries(probe, &listing->machine);
     return true;
 }
@@ -189,28 +214,41 @@ void probe_forget(Probe *probe)
     cache_drop(listing_key(probe));
 }
 
-static Answer ask(Probe *probe, const Gpu *gpu, Request *request, uint64_t identity)
+static Answer put(Probe *probe, const Question *question)
 {
+    const Answer none = {ANSWER_NONE, 0};
+    Answer answer = none;
+    if (exchange(probe, question, &answer, sizeof answer) != sizeof answer)
+        return none;
+    if (answer.error != ANSWER_PENDING || receive(probe, &answer, sizeof answer) == sizeof answer)
+        return answer;
+    if (probe->state == PROBE_TIMED_OUT || !stop(probe, GRACE_MS))
+        return none;
+    probe->state = PROBE_RAN;
+    return (Answer){ANSWER_REFUSED, ANSWER_ABORTED};
+}
+
+static Answer ask(Probe *probe, const Question *question, uint64_t identity)
+{
+    const Gpu *gpu = question->gpu;
     uint64_t key = key_for(probe, "load", gpu->uuid);
     if (key) {
         key = hash_string(hash_string(key, gpu->pci), gpu->target);
-        key = hash_number(hash_number(key, identity), request->offset);
+        key = hash_number(hash_number(key, identity), question->offset);
     }
     Answer answer = {ANSWER_NONE, 0};
     if (cache_get(key, &answer, sizeof answer) == sizeof answer) {
         note_cached(probe);
         return answer;
     }
-    request->ordinal = gpu->index;
-    STRING_SET(request->pci, gpu->pci);
-    const bool answered = exchange(probe, request, &answer, sizeof answer) == sizeof answer;
+    answer = put(probe, question);
     /* The probe read the file by its path, which may lead to another file by now. */
-    if (!answered || hash_file(HASH_START, request->path) != identity)
+    if (hash_file(HASH_START, question->path) != identity)
         return (Answer){ANSWER_NONE, 0};
     if (answer.kind != ANSWER_NONE)
         cache_put(key, &answer, sizeof answer);
-    /* rocBLAS loads its kernels once per process, for whichever GPU came first. */
-    if (answer.error == ANSWER_ABORTED || request->kind == REQUEST_ROCBLAS)
+    /* A kernel library loads its kernels once per process, for whichever GPU came first. */
+    if (question->kind == REQUEST_KERNELS)
         probe_stop(probe);
     return answer;
 }
@@ -218,15 +256,12 @@ static Answer ask(Probe *probe, const Gpu *gpu, Request *request, uint64_t ident
 Answer probe_ask(void *context, const Gpu *gpu, const Library *library, const CodeSet *set)
 {
     Probe *probe = context;
-    Request request = {.kind = set ? REQUEST_LOAD : REQUEST_ROCBLAS};
-    if (set) {
-        request.offset = set->offset;
-        request.size = set->size;
-        STRING_SET(request.path, library->path);
-        return ask(probe, gpu, &request, library->identity);
-    }
+    if (set)
+        return ask(probe, &(Question){REQUEST_LOAD, gpu, library->path, set->offset, set->size},
+                   library->identity);
     /* There is no offset to tell answers apart, so the kernel folder's content does. */
-    request.offset = hash_string(HASH_START, text_string(&probe->rocblas->targets));
-    STRING_SET(request.path, text_string(&probe->rocblas->library));
-    return ask(probe, gpu, &request, hash_file(HASH_START, request.path));
+    const char *path = text_string(&probe->kernels->library);
+    const uint64_t content = hash_string(HASH_START, text_string(&probe->kernels->targets));
+    return ask(probe, &(Question){REQUEST_KERNELS, gpu, path, content, 0},
+               hash_file(HASH_START, path));
 }

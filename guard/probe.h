@@ -2,6 +2,7 @@
  * and break later forks. Answers come from the cache where they can. */
 #pragma once
 
+#include "core/mask.h"
 #include "guard/protocol.h"
 #include "guard/spawn.h"
 
@@ -18,14 +19,14 @@ extern const char *const probe_state_names[PROBE_STATE_COUNT];
 /* The caller sets the first block, and leaves the rest zero. */
 typedef struct {
     ApiId api;
-    const char *loader;       /* the dynamic loader that runs `shim` */
-    const char *shim;         /* libgpuguard.so, which is also the probe */
-    const char *driver;       /* libcuda or libamdhip64 */
-    const char *rocr;         /* AMD: the program's libhsa-runtime64, or NULL */
-    bool is_live;             /* list the GPUs afresh, whatever the cache has */
-    const char *overrides[2]; /* "NAME=value" in place of the host's, or NULL */
+    const char *loader;    /* the dynamic loader that runs `shim` */
+    const char *shim;      /* libgpuguard.so, which is also the probe */
+    const char *driver;    /* libcuda or libamdhip64 */
+    const char *companion; /* the program's own copy of what that stands on (ROCr), or NULL */
+    bool is_live;          /* list the GPUs afresh, whatever the cache has */
+    const char *overrides[ASSIGN_COUNT]; /* "NAME=value" in place of the host's, or NULL */
 
-    const Rocblas *rocblas;
+    const KernelStore *kernels;
     ProbeState state;
     int64_t spent_us;
     uint64_t machine_key;
@@ -45,6 +46,3 @@ void probe_forget(Probe *probe);
 Answer probe_ask(void *context, const Gpu *gpu, const Library *library, const CodeSet *set);
 /* Ends the process, if there is one. A later question starts another. */
 void probe_stop(Probe *probe);
-
-/* The variable that names this vendor's GPUs. */
-const char *api_device_variable(ApiId api);

@@ -1,20 +1,33 @@
 /* Facts about processes, from /proc, and the time. */
 #pragma once
 
-#include "core/base.h"
+#include "core/programs/profile.h"
 
 #include <sys/types.h>
 
 typedef struct {
     pid_t pid, parent;
     uint64_t start; /* with the pid, it names one process within a boot */
+    long threads;
+    bool forked; /* it has not called exec, so it is part of another's command */
 } ProcessId;
 
 bool process_identify(pid_t pid, ProcessId *id);
-/* The path of the executable; "" when it cannot be read. */
-void process_executable(pid_t pid, char *path, size_t size);
-/* Whether this process's parent is an executable named ollama. */
-bool process_parent_is_ollama(ProcessId *parent);
+/* Adds the path of the executable, if it can be read. */
+void process_executable(pid_t pid, Text *path);
+/* The profile of this process's parent, or NULL. */
+const Profile *process_parent_profile(void);
+/* Whether that parent is a known server, which lists GPUs in its children. */
+bool process_parent_is_server(ProcessId *parent);
 
+typedef struct {
+    Text bytes;
+    char **words; /* at least the program's name, and then NULL */
+} CommandLine;
+/* This process's own, whole. Free it even when this fails. */
+bool process_command_line(CommandLine *line);
+void command_line_free(CommandLine *line);
+
+/* Safe in a signal handler. */
 int64_t clock_monotonic_us(void);
 int64_t clock_unix_us(void);

@@ -5,21 +5,24 @@
 
 #include <limits.h>
 
-enum { PROTOCOL_MAGIC = 0x67670001 };
+enum { PROTOCOL_MAGIC = 0x67670002 };
 
-typedef enum { REQUEST_LIST, REQUEST_LOAD, REQUEST_ROCBLAS } RequestKind;
+typedef enum { REQUEST_LIST, REQUEST_LOAD, REQUEST_KERNELS } RequestKind;
 
 typedef struct {
     uint32_t magic;
     RequestKind kind;
     ApiId api;
-    char driver[PATH_MAX]; /* libcuda or libamdhip64 */
-    char rocr[PATH_MAX];
+    char driver[PATH_MAX], companion[PATH_MAX]; /* as in a Probe */
     int ordinal;
     char pci[24]; /* what the GPU of that number must be */
     char path[PATH_MAX];
     uint64_t offset, size;
 } Request;
+
+/* HIP 5.2 and rocBLAS refuse by aborting, rocBLAS past any handler. So before such a call the probe
+ * sends an Answer with this error: should it now end by SIGABRT, that is a refusal. */
+enum { ANSWER_PENDING = -2 };
 
 /* The reply to REQUEST_LIST, sent up to its last GPU. The others get an Answer. */
 typedef struct {

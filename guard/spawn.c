@@ -11,6 +11,7 @@
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -22,7 +23,7 @@
 extern int raw_clone(int (*run)(void *), void *stack, int flags, void *argument,
                      ...) __asm__("__clone") __attribute__((weak));
 
-enum { STACK_SIZE = 64 << 10, SIGNAL_STOP = SIGUSR1, KILL_WAIT_MS = 1000 };
+enum { STACK_SIZE = 64 << 10, SIGNAL_STOP = SIGUSR1, KILL_WAIT_MS = 1000, EXIT_ABORTED = 2 };
 
 struct Helper {
     _Alignas(16) char intermediate_stack[STACK_SIZE];
@@ -43,7 +44,7 @@ static void set_signal_mask(uint64_t mask, uint64_t *old)
 static void close_all_but(int kept)
 {
     const long folder = syscall(SYS_openat, AT_FDCWD, "/proc/self/fd", O_RDONLY | O_DIRECTORY);
-    _Alignas(struct dirent64) char block[4096];
+    _Alignas(struct dirent64) char block[512];
     for (long size = 0; (size = syscall(SYS_getdents64, folder, block, sizeof block)) > 0;)
         for (long at = 0; at < size;) {
             const struct dirent64 *entry = (const struct dirent64 *)(void *)(block + at);
@@ -90,10 +91,17 @@ static int intermediate(void *argument)
                                     CLONE_VM | CLONE_VFORK | SIGCHLD, helper);
     syscall(SYS_close, HELPER_SOCKET);
     const uint64_t awaited = SIGNAL_BIT(SIGCHLD) | SIGNAL_BIT(SIGNAL_STOP);
-    while (program > 0 && syscall(SYS_wait4, program, NULL, WNOHANG, NULL) == 0)
+    int status = 0;
+    while (program > 0 && syscall(SYS_wait4, program, &status, WNOHANG, NULL) == 0)
         if (syscall(SYS_rt_sigtimedwait, &awaited, NULL, NULL, sizeof awaited) == SIGNAL_STOP)
             syscall(SYS_kill, program, SIGKILL);
-    return 0;
+    return WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT ? EXIT_ABORTED : 0;
+}
+
+static bool is_under_valgrind(void)
+{
+    const char *preloads = getenv("LD_PRELOAD");
+    return preloads && strstr(preloads, "/vgpreload_core-");
 }
 
 Helper *helper_start(char *const argv[], char *const envp[], int *socket)
@@ -108,10 +116,11 @@ Helper *helper_start(char *const argv[], char *const envp[], int *socket)
         helper->envp = envp;
         helper->socket = ends[1];
         helper->host = getpid();
+        const int sharing = is_under_valgrind() ? 0 : CLONE_VM;
         uint64_t mask = 0;
         set_signal_mask(UINT64_MAX, &mask);
         helper->intermediate =
-            raw_clone(intermediate, helper->intermediate_stack + STACK_SIZE, CLONE_VM, helper);
+            raw_clone(intermediate, helper->intermediate_stack + STACK_SIZE, sharing, helper);
         set_signal_mask(mask, NULL);
         if (helper->intermediate < 0)
             munmap(helper, sizeof *helper);
@@ -125,10 +134,10 @@ Helper *helper_start(char *const argv[], char *const envp[], int *socket)
     return NULL;
 }
 
-static bool reap(pid_t pid, int patience_ms)
+static bool reap(pid_t pid, int patience_ms, int *status)
 {
     const int64_t deadline = clock_monotonic_us() + (int64_t)patience_ms * 1000;
-    while (syscall(SYS_wait4, pid, NULL, WNOHANG | __WCLONE, NULL) == 0) {
+    while (syscall(SYS_wait4, pid, status, WNOHANG | __WCLONE, NULL) == 0) {
         if (clock_monotonic_us() >= deadline)
             return false;
         poll(NULL, 0, 1);
@@ -136,15 +145,17 @@ static bool reap(pid_t pid, int patience_ms)
     return true;
 }
 
-void helper_stop(Helper *helper, int socket, int grace_ms)
+bool helper_stop(Helper *helper, int socket, int grace_ms)
 {
     /* A child that the host forked meanwhile holds a copy, so closing alone would not be seen. */
     shutdown(socket, SHUT_RDWR);
     close(socket);
-    if (!reap(helper->intermediate, grace_ms)) {
+    int status = 0;
+    if (!reap(helper->intermediate, grace_ms, &status)) {
         kill(helper->intermediate, SIGNAL_STOP);
-        if (!reap(helper->intermediate, KILL_WAIT_MS))
-            return; /* stuck in the kernel driver; the intermediate still needs its stack */
+        if (!reap(helper->intermediate, KILL_WAIT_MS, &status))
+            return false; /* stuck in the kernel driver; the intermediate still needs its stack */
     }
     munmap(helper, sizeof *helper);
+    return WIFEXITED(status) && WEXITSTATUS(status) == EXIT_ABORTED;
 }

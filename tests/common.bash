@@ -20,12 +20,14 @@ MODERN=cuda13.0-sm75+sm80+sm110+sm120+ptx120-zstd.fatbin
 setup() {
     local name
     for name in $(compgen -e); do
-        case $name in CUDA_* | HIP_* | HSA_* | ROC* | GPUGUARD_* | XDG_* | LOGS_DIRECTORY) unset "$name" ;; esac
+        case $name in CUDA_* | HIP_* | HSA_* | ROC* | GPUGUARD_* | XDG_* | LOGS_DIRECTORY | LLAMA_*) unset "$name" ;; esac
     done
     cd "$BATS_TEST_TMPDIR" || return
     mkdir home tmp
     export HOME=$PWD/home TMPDIR=$PWD/tmp GPUGUARD_DIR=$PWD/traces GPUGUARD_SIM_LOG=$PWD/sim.log
     export GPUGUARD_SIM_ROOT=$PWD/sim
+    # A test needs the code that it has built. need.bats, and those of known programs, unset this.
+    export GPUGUARD_CODE=$PWD:$BUILD/examples
     ulimit -c 0
     export LD_LIBRARY_PATH=$BUILD/sim PATH=$BUILD:$PATH
 }
@@ -42,7 +44,7 @@ library() {
     mkdir -p "$(dirname "$file")"
     {
         printf '.section .note.GNU-stack,"",%%progbits\n.section %s,"a"\n' "${SECTION:-.nv_fatbin}"
-        printf '.globl gpu_code\n.balign 8\ngpu_code:\n'
+        printf '.globl gpu_code\n.type gpu_code,%%object\n.balign 8\ngpu_code:\n'
         for fixture; do
             [[ -e $fixture ]] || fixture=$CUDA/$fixture
             printf '.balign 8\n.incbin "%s"\n' "$fixture"
@@ -58,6 +60,10 @@ poke() {
 
 guarded() {
     run --separate-stderr env LD_PRELOAD="$SHIM${PRELOAD:+:$PRELOAD}" "$@"
+}
+
+needs_mounts() {
+    unshare -rm true || skip "it needs a mount namespace"
 }
 
 fail() {

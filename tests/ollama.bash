@@ -14,6 +14,7 @@ ollama_backend() {
 # ollama_install FOLDER...: lays out ./install with these backends. On the tests' GPUs, each one's
 # code runs where the real one's does. rocm_v7_2 needs tests/real/debian.bash.
 ollama_install() {
+    unset GPUGUARD_CODE
     local program=$BATS_FILE_TMPDIR/ollama_next objects name
     if [[ ! -e $program ]]; then
         mapfile -t objects < <(cd "$ROOT" && find core sim/description.c -name '*.c' | sed 's/c$/o/')

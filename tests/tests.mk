@@ -55,6 +55,10 @@ $(T)/second.so: $(BUILD)/obj/tests/programs/second.o
 	@mkdir -p $(@D)
 	$(LINK) -shared $^ -ldl -o $@
 
+$(T)/loads: $(BUILD)/obj/tests/bench/loads.o $(LINK_DRIVER)
+	@mkdir -p $(@D)
+	$(LINK) $^ -ldl -o $@
+
 $(T)/micro: $(BUILD)/obj/tests/bench/micro.o
 	@mkdir -p $(@D)
 	$(LINK) $^ -ldl -o $@

@@ -35,25 +35,27 @@ static bool explain_error(const char *word)
     const char *end = word;
     const int number = string_number(&end);
     bool known = false;
-    EACH (error, gpu_errors, gpu_error_count) {
-        if (number >= 0 && !*end
-                ? error->number != number
-                : strcasecmp(word, error->name) != 0 &&
-                      (!error->driver_name[0] || strcasecmp(word, error->driver_name) != 0))
-            continue;
-        printf("%s%s error %d: %s%s%s\n  \"%s\"\n", known ? "\n" : "",
-               error->api == API_HIP ? "HIP" : "CUDA", error->number, error->name,
-               error->driver_name[0] ? ", " : "", error->driver_name, error->message);
-        const Suspects suspects =
-            error_suspects(&(Incident){&(Process){0}, error->api, error->number, PHASE_TEXT});
-        EACH (id, suspects.causes, suspects.count)
-            printf("  see %s: %s\n", causes[*id]->id, causes[*id]->summary);
-        if (suspects.claim.command)
-            printf("  to settle it: %s\n", suspects.claim.command);
-        if (!suspects.count)
-            puts("  By itself it names no start-up problem. To find one: gpuguard run -- COMMAND");
-        known = true;
-    }
+    for (ApiId api = 0; api < API_COUNT; api++)
+        EACH (error, api_of(api)->errors, api_of(api)->error_count) {
+            if (number >= 0 && !*end
+                    ? error->number != number
+                    : strcasecmp(word, error->name) != 0 &&
+                          (!error->driver_name[0] || strcasecmp(word, error->driver_name) != 0))
+                continue;
+            printf("%s%s error %d: %s%s%s\n  \"%s\"\n", known ? "\n" : "",
+                   error->api == API_HIP ? "HIP" : "CUDA", error->number, error->name,
+                   error->driver_name[0] ? ", " : "", error->driver_name, error->message);
+            const Suspects suspects =
+                error_suspects(&(Incident){&(Process){0}, error->api, error->number, PHASE_TEXT});
+            EACH (id, suspects.causes, suspects.count)
+                printf("  see %s: %s\n", causes[*id]->id, causes[*id]->summary);
+            if (suspects.claim.command)
+                printf("  to settle it: %s\n", suspects.claim.command);
+            if (!suspects.count)
+                puts("  By itself it names no start-up problem. To find one: gpuguard run -- "
+                     "COMMAND");
+            known = true;
+        }
     return known;
 }
 

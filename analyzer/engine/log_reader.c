@@ -47,8 +47,9 @@ static void add_all(void)
     for (CauseId cause = 0; cause < CAUSE_COUNT; cause++)
         EACH (sign, causes[cause]->signs.items, causes[cause]->signs.count)
             add(sign->literal, NULL, (Meaning){.sign = sign, .cause = cause});
-    EACH (error, gpu_errors, gpu_error_count)
-        add_error(error);
+    for (ApiId id = 0; id < API_COUNT; id++)
+        EACH (error, api_of(id)->errors, api_of(id)->error_count)
+            add_error(error);
 }
 
 LogReader log_reader_open(void)

@@ -20,18 +20,21 @@ enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127, EXIT_SIGNAL_BASE = 128 };
 char *launch_find(const char *name)
 {
     static const char *const places[] = {"", "../lib/gpuguard/", "../lib/"};
-    char folder[PATH_MAX];
-    process_executable(getpid(), folder, sizeof folder);
-    folder[path_name(folder) - folder] = '\0';
+    Text executable = {0};
+    process_executable(getpid(), &executable);
+    const char *path = text_string(&executable);
+    char *folder = string_new("%.*s", (int)(path_name(path) - path), path);
+    char *found = NULL;
+    text_free(&executable);
     EACH (place, places, COUNT(places)) {
         char *candidate = string_new("%s%s%s", folder, *place, name);
-        char *found = realpath(candidate, NULL);
+        found = found ? found : realpath(candidate, NULL);
         free(candidate);
-        if (found)
-            return found;
     }
-    complain("%s is not in %s or in its ../lib; reinstall gpuguard", name, folder);
-    return NULL;
+    if (!found)
+        complain("%s is not in %s or in its ../lib; reinstall gpuguard", name, folder);
+    free(folder);
+    return found;
 }
 
 void launch_prepend(const char *variable, const char *item)

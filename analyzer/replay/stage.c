@@ -6,7 +6,7 @@
 #include "core/cuda/tables.h"
 #include "core/cuda/types.h"
 #include "core/mask.h"
-#include "core/settings.h"
+#include "core/programs/profile.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -14,11 +14,11 @@ static bool has_exact_record(const ElfFile *elf)
     struct {
         uint8_t format, attribute;
         uint16_t value;
-    } record;
-    for (uint64_t at = 0; at < RECORDS_MAX && source_read(&data, at, &record, sizeof record);
-         at += sizeof record + (record.format == FORMAT_SIZED ? record.value : 0))
-        if (record.attribute == ATTRIBUTE_EXACT)
-            return record.value == 1;
+    } emit;
+    for (uint64_t at = 0; at < RECORDS_MAX && source_read(&data, at, &emit, sizeof emit);
+         at += sizeof emit + (emit.format == FORMAT_SIZED ? emit.value : 0))
+        if (emit.attribute == ATTRIBUTE_EXACT)
+            return emit.value == 1;
     return false;
 }
 
@@ -30,25 +30,19 @@ bool cubin_lacks_kernels(const ElfFile *elf)
 void cubin_scan(const ElfFile *elf, Code *code)
 {
     const uint32_t flags = elf->header.e_flags;
-    Container container = {.api = API_CUDA,
-                           .offset = elf->source.base,
-                           .size = elf->source.size,
-                           .empty = cubin_lacks_kernels(elf),
-                           .count = 1,
-                           .images = {{.kind = KIND_CUBIN, .count = 1}}};
-    char *target = container.images[0].target;
+    Image image = {.kind = KIND_CUBIN};
     switch (elf->header.e_ident[EI_ABIVERSION]) {
     case ABI_7:
         sm_format((SmTarget){(int)(flags & 0xFF), flags & ABI_7_EXACT ? SM_EXACT : SM_PLAIN},
-                  target);
+                  image.target);
         break;
     case ABI_8: {
         const bool exact = (flags & ABI_8_EXACT) || has_exact_record(elf);
-        sm_format((SmTarget){(int)(flags >> 8 & 0xFF), exact ? SM_EXACT : SM_PLAIN}, target);
+        sm_format((SmTarget){(int)(flags >> 8 & 0xFF), exact ? SM_EXACT : SM_PLAIN}, image.target);
         break;
     }
     default:
-        container.images[0].kind = KIND_UNKNOWN;
+        image.kind = KIND_UNKNOWN;
     }
-    code_add(code, &container, 1);
+    code_add_image(code, API_CUDA, &elf->source, image, cubin_lacks_kernels(elf));
 }

@@ -66,19 +66,19 @@ static Image image_of(const Entry *entry)
 }
 
 /* True only when the image could be read and was seen to have none. */
-static bool lacks_kernels(const Source *body, uint64_t at, const Entry *entry)
+static bool lacks_kernels(const Source *body, uint64_t at, const Entry *entry, const Code *code)
 {
     const Compression compression = compression_of(entry);
     const bool packed = compression != COMPRESSION_NONE;
     const uint64_t size = packed ? entry->unpacked_size : entry->payload_size;
     Source payload;
-    if (!size || size > EMPTY_IMAGE_MAX || entry->obfuscation_key ||
+    if (!size || size > EMPTY_IMAGE_MAX || entry->obfuscation_key || (packed && code->shallow) ||
         !source_slice(body, at + entry->header_size, packed ? entry->packed_size : size, &payload))
         return false;
 
     char *bytes = calloc(size + 1, 1);
     bool lacks = false;
-    if (bytes && unpack_start(compression, &payload, bytes, size) == size) {
+    if (bytes && unpack_start(code->codecs, compression, &payload, bytes, size) == size) {
         const Source image = source_of_memory(bytes, size);
         ElfFile elf;
         if (entry->kind == ENTRY_PTX) {
@@ -92,13 +92,31 @@ static bool lacks_kernels(const Source *body, uint64_t at, const Entry *entry)
     return lacks;
 }
 
-static bool all_lack_kernels(const Source *body)
+static bool all_lack_kernels(const Source *body, const Code *code)
 {
     Entry entry;
     for (uint64_t at = 0; at < body->size; at += entry.header_size + entry.payload_size)
         if (!source_read(body, at, &entry, sizeof entry) || entry.header_size < sizeof entry ||
-            entry.payload_size > body->size || !lacks_kernels(body, at, &entry))
+            entry.payload_size > body->size || !lacks_kernels(body, at, &entry, code))
             return false;
+    return true;
+}
+
+static bool read_entries(const Source *body, Container *container, Code *code)
+{
+    Entry entry;
+    for (uint64_t at = 0; at < body->size; at += entry.header_size + entry.payload_size) {
+        if (!source_read(body, at, &entry, sizeof entry) || entry.header_size < sizeof entry ||
+            entry.header_size > body->size - at ||
+            entry.payload_size > body->size - at - entry.header_size)
+            return code_damaged(code, body->base + at, "a fatbin entry does not fit its container");
+        const Image image = image_of(&entry);
+        if (!container_add(container, &image))
+            return code_damaged(code, body->base + at, "a fatbin has more than 96 targets");
+    }
+    /* Beside a set that has kernels, an empty container of the same kind changes no verdict. */
+    container->empty = !code_has_like(code, container) && all_lack_kernels(body, code);
+    code_add(code, container, 1);
     return true;
 }
 
@@ -113,23 +131,27 @@ uint64_t fatbin_scan(const Source *source, Code *code)
     if (!source_slice(source, header.header_size, header.size, &body))
         return code_damaged(code, source->base, "a fatbin is cut short");
 
-    Container container; /* large, and met thousands of times, so its images are not cleared */
-    container.api = API_CUDA;
-    container.offset = source->base;
-    container.size = header.header_size + header.size;
-    container.count = 0;
-    Entry entry;
-    for (uint64_t at = 0; at < body.size; at += entry.header_size + entry.payload_size) {
-        if (!source_read(&body, at, &entry, sizeof entry) || entry.header_size < sizeof entry ||
-            entry.header_size > body.size - at ||
-            entry.payload_size > body.size - at - entry.header_size)
-            return code_damaged(code, body.base + at, "a fatbin entry does not fit its container");
-        const Image image = image_of(&entry);
-        if (!container_add(&container, &image))
-            return code_damaged(code, body.base + at, "a fatbin has more than 96 targets");
-    }
-    /* Beside a set that has kernels, an empty container of the same kind changes no verdict. */
-    container.empty = !code_has_like(code, &container) && all_lack_kernels(&body);
-    code_add(code, &container, 1);
-    return container.size;
+    /* Met thousands of times, so its images are not cleared. */
+    Container *container = malloc(sizeof *container);
+    if (!container)
+        return code_damaged(code, source->base, "there is no memory to read a fatbin");
+    const uint64_t size = header.header_size + header.size;
+    container->api = API_CUDA;
+    container->offset = source->base;
+    container->size = size;
+    container->count = 0;
+    const bool whole = read_entries(&body, container, code);
+    free(container);
+    return whole ? size : 0;
 }
+
+const CodeFormats cuda_formats = {
+    .scan = fatbin_scan,
+    .magics = {FATBIN_MAGIC, FATBIN_OLD_MAGIC},
+    .section = ".nv_fatbin",
+    .prelink_section = "__nv_relfatbin",
+    .among_data = true,
+    .elf_machine = MACHINE_CUDA,
+    .scan_elf = cubin_scan,
+    .scan_text = ptx_scan,
+};

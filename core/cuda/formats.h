@@ -1,12 +1,14 @@
 /* NVIDIA's code formats: fatbins, bare cubins and PTX text. docs/formats.md has the layouts. */
 #pragma once
 
-#include "core/code.h"
-#include "core/elf.h"
+#include "core/formats.h"
 
 #define FATBIN_MAGIC 0xBA55ED50U
 #define FATBIN_OLD_MAGIC 0x1EE55A01U
 #define FATBIN_WRAPPER_MAGIC 0x466243B1U
+
+/* glibc 2.17's header lacks it. */
+enum { MACHINE_CUDA = 190 };
 
 /* Each adds the container at the start of `source` to `code`, or records the damage there. */
 

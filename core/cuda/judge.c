@@ -1,5 +1,4 @@
-/* NVIDIA's rules for which image runs where. docs/compatibility.md gives their basis. */
-#include "core/judge.h"
+#include "core/cuda/judge.h"
 #include "core/cuda/tables.h"
 
 typedef enum { FIT_NO, FIT_UNKNOWN, FIT_YES } Fit;
@@ -94,7 +93,7 @@ static Judgement judge_image(const Image *image, int gpu, const Driver *driver, 
     return result;
 }
 
-Judgement judge_nvidia_set(const CodeSet *set, const Gpu *gpu, const Driver *driver)
+Judgement cuda_judge_set(const CodeSet *set, const Gpu *gpu, const Driver *driver)
 {
     SmTarget capability;
     if (!sm_parse(gpu->target, &capability))

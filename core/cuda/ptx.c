@@ -35,12 +35,6 @@ static bool parse_head(const char *head, const Source *source, Code *code)
     if (!version || !level_parse(version))
         return false;
     const char *target = operand(version + strspn(version, "0123456789."), ".target");
-    Container container = {
-        .api = API_CUDA,
-        .offset = source->base,
-        .size = source->size,
-        .count = 1,
-        .images = {{.kind = KIND_PTX, .version = level_parse(version), .count = 1}}};
     char word[TARGET_MAX] = "";
     if (target)
         string_copy(word, smaller(sizeof word, strcspn(target, " \t\r\n,/") + 1), target);
@@ -50,8 +44,9 @@ static bool parse_head(const char *head, const Source *source, Code *code)
                      "PTX without a valid .target");
         return true;
     }
-    sm_format(sm, container.images[0].target);
-    code_add(code, &container, 1);
+    Image image = {.kind = KIND_PTX, .version = level_parse(version)};
+    sm_format(sm, image.target);
+    code_add_image(code, API_CUDA, source, image, false);
     return true;
 }
 

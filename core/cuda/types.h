@@ -97,3 +97,6 @@ enum { NVML_INIT_NO_ATTACH = 2 };
     X(nvmlSystemGetDriverVersion, (char *version, unsigned size))             \
     X(nvmlDeviceGetHandleByPciBusId_v2, (const char *id, NvmlDevice *device)) \
     X(nvmlDeviceGetMemoryInfo, (NvmlDevice device, NvmlMemory * memory))
+
+/* Where MPS keeps its pipes, unless CUDA_MPS_PIPE_DIRECTORY says otherwise. */
+#define CUDA_MPS_FOLDER "/tmp/nvidia-mps"

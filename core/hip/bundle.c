@@ -85,7 +85,8 @@ static uint64_t length_of_version_1(const Source *source, uint32_t raw_size)
     return source_find(&window, 1, "CCOB\1\0", 6);
 }
 
-static uint64_t read_packed(const Source *source, Container *container, const char **why)
+static uint64_t read_packed(const Source *source, const Code *code, Container *container,
+                            const char **why)
 {
     enum { METHOD_ZLIB, METHOD_ZSTD };
     static const uint64_t payload_offsets[] = {0, 20, 24, 32};
@@ -102,7 +103,7 @@ static uint64_t read_packed(const Source *source, Container *container, const ch
                      .compression = header.method == METHOD_ZLIB   ? COMPRESSION_ZLIB
                                     : header.method == METHOD_ZSTD ? COMPRESSION_ZSTD
                                                                    : COMPRESSION_UNKNOWN};
-    if (header.version < 1 || header.version >= COUNT(payload_offsets) ||
+    if (code->shallow || header.version < 1 || header.version >= COUNT(payload_offsets) ||
         packing.compression == COMPRESSION_UNKNOWN) {
         container_add(container, &packing);
         return source->size;
@@ -117,7 +118,7 @@ static uint64_t read_packed(const Source *source, Container *container, const ch
         return 0;
     uint8_t *list = malloc(LIST_MAX);
     const Source head = source_of_memory(
-        list, list ? unpack_start(packing.compression, &payload, list, LIST_MAX) : 0);
+        list, list ? unpack_start(code->codecs, packing.compression, &payload, list, LIST_MAX) : 0);
     if (!head.size)
         *why = "a compressed bundle does not unpack, or libzstd or libz is not installed";
     const bool listed = head.size && read_list(&head, &packing, container);
@@ -127,17 +128,24 @@ static uint64_t read_packed(const Source *source, Container *container, const ch
 
 uint64_t bundle_scan(const Source *source, Code *code)
 {
-    Container container = {.api = API_HIP, .offset = source->base};
+    Container *container = calloc(1, sizeof *container);
+    if (!container)
+        return code_damaged(code, source->base, "there is no memory to read an offload bundle");
     const char *why = "an offload bundle is cut short or malformed";
     uint32_t magic = 0;
     source_read(source, 0, &magic, sizeof magic);
-    container.size = magic == PACKED_BUNDLE_MAGIC ? read_packed(source, &container, &why)
-                                                  : read_list(source, &(Image){0}, &container);
-    if (!container.size)
-        return code_damaged(code, source->base, why);
-    container.empty = !container.count;
-    code_add(code, &container, 1);
-    return container.size;
+    const uint64_t size = magic == PACKED_BUNDLE_MAGIC ? read_packed(source, code, container, &why)
+                                                       : read_list(source, &(Image){0}, container);
+    container->api = API_HIP;
+    container->offset = source->base;
+    container->size = size;
+    container->empty = !container->count;
+    if (size)
+        code_add(code, container, 1);
+    else
+        code_damaged(code, source->base, why);
+    free(container);
+    return size;
 }
 
 void code_object_scan(const ElfFile *elf, Code *code)
@@ -146,18 +154,23 @@ void code_object_scan(const ElfFile *elf, Code *code)
     static const Feature features[] = {FEATURE_ANY, FEATURE_ANY, FEATURE_OFF, FEATURE_ON};
     const uint32_t flags = elf->header.e_flags;
     const GfxProcessor *processor = gfx_processor_by_code((int)(flags & 0xFF));
-    Container container = {
-        .api = API_HIP, .offset = elf->source.base, .size = elf->source.size, .count = 1};
-    Image *image = container.images;
-    *image = (Image){.kind = KIND_UNKNOWN,
-                     .count = 1,
-                     .version = elf->header.e_ident[EI_ABIVERSION] + ABI_TO_VERSION};
-    if (processor && image->version >= 4) {
+    Image image = {.kind = KIND_UNKNOWN,
+                   .version = elf->header.e_ident[EI_ABIVERSION] + ABI_TO_VERSION};
+    if (processor && image.version >= 4) {
         GfxTarget target = {.xnack = features[flags >> 8 & 3],
                             .sramecc = features[flags >> 10 & 3]};
         STRING_SET(target.name, processor->name);
-        gfx_format(&target, image->target);
-        image->kind = KIND_AMDGPU;
+        gfx_format(&target, image.target);
+        image.kind = KIND_AMDGPU;
     }
-    code_add(code, &container, 1);
+    code_add_image(code, API_HIP, &elf->source, image, false);
 }
+
+const CodeFormats hip_formats = {
+    .scan = bundle_scan,
+    .magics = {BUNDLE_MAGIC, PACKED_BUNDLE_MAGIC},
+    .section = ".hip_fatbin",
+    .outside_section = ".rocm_kpack_ref",
+    .elf_machine = MACHINE_AMDGPU,
+    .scan_elf = code_object_scan,
+};

@@ -1,5 +1,4 @@
-/* AMD's rules for which image runs where. docs/compatibility.md gives their basis. */
-#include "core/judge.h"
+#include "core/hip/judge.h"
 
 #include "core/hip/tables.h"
 
@@ -50,7 +49,7 @@ static Judgement judge_image(const Image *image, const GfxTarget *gpu, const Dri
     return result;
 }
 
-Judgement judge_amd_set(const CodeSet *set, const Gpu *gpu, const Driver *driver)
+Judgement hip_judge_set(const CodeSet *set, const Gpu *gpu, const Driver *driver)
 {
     GfxTarget target;
     if (!gfx_parse(gpu->target, &target))

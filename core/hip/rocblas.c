@@ -3,7 +3,6 @@
 #include "core/file.h"
 #include "core/hip/tables.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,7 +15,7 @@ static bool next_target(const char **cursor, char name[static TARGET_MAX])
     return length > 0;
 }
 
-static bool has_target(const Rocblas *rocblas, const char *wanted)
+static bool has_target(const KernelStore *rocblas, const char *wanted)
 {
     char name[TARGET_MAX];
     for (const char *at = text_string(&rocblas->targets); next_target(&at, name);)
@@ -26,7 +25,7 @@ static bool has_target(const Rocblas *rocblas, const char *wanted)
 }
 
 /* TensileLibrary_lazy_<gfx>.dat, TensileLibrary_<gfx>.dat or TensileLibrary.dat, or as .yaml */
-void rocblas_add_file(Rocblas *rocblas, const char *name)
+void rocblas_add_file(KernelStore *rocblas, const char *name)
 {
     static const char stem[] = "TensileLibrary";
     if (!string_starts(name, stem) || !(strstr(name, ".dat") || strstr(name, ".yaml")))
@@ -44,84 +43,97 @@ void rocblas_add_file(Rocblas *rocblas, const char *name)
     }
 }
 
-static bool read_folder(const char *path, bool is_top, Rocblas *rocblas)
+static bool read_folder(const char *path, bool is_top, KernelStore *rocblas);
+
+/* A target's own subfolder counts even when it cannot be read. */
+static void read_subfolder(const char *path, const char *target, KernelStore *rocblas)
+{
+    Text child = {0};
+    char name[2 * TARGET_MAX];
+    text_add(&child, "%s/%s", path, target);
+    if (!read_folder(text_string(&child), false, rocblas) &&
+        STRING_FORMAT(name, "TensileLibrary_%s.dat", target))
+        rocblas_add_file(rocblas, name);
+    text_free(&child);
+}
+
+static bool read_folder(const char *path, bool is_top, KernelStore *rocblas)
 {
     Folder folder;
     if (!folder_list(path, &folder))
         return false;
-    for (size_t i = 0; i < folder.count; i++) {
-        const char *name = folder.entries[i]->d_name;
-        char child[PATH_MAX];
-        rocblas_add_file(rocblas, name);
-        /* A target's own subfolder counts even when it cannot be read. */
-        if (is_top && string_starts(name, "gfx") && STRING_FORMAT(child, "%s/%s", path, name) &&
-            !read_folder(child, false, rocblas)) {
-            STRING_FORMAT(child, "TensileLibrary_%s.dat", name);
-            rocblas_add_file(rocblas, child);
-        }
+    EACH (entry, folder.entries, folder.count) {
+        rocblas_add_file(rocblas, (*entry)->d_name);
+        if (is_top && string_starts((*entry)->d_name, "gfx"))
+            read_subfolder(path, (*entry)->d_name, rocblas);
     }
     folder_free(&folder);
     return true;
 }
 
 /* A folder that exists is the one, whether or not it can be read. */
-static bool try_folder(Rocblas *rocblas, const char *base, const char *relative)
+static bool try_folder(KernelStore *rocblas, const char *base, const char *relative)
 {
-    char path[PATH_MAX];
-    char real[PATH_MAX];
-    if (!STRING_FORMAT(path, "%s%s", base, relative) || !realpath(path, real))
+    Text path = {0};
+    text_add(&path, "%s/%s", base, relative);
+    char *real = realpath(text_string(&path), NULL);
+    text_free(&path);
+    if (!real)
         return false;
     text_separate(&rocblas->folder, ":");
-    text_add(&rocblas->folder, "%s", real);
+    text_put(&rocblas->folder, real);
     rocblas->merged |= !read_folder(real, true, rocblas);
+    free(real);
     return true;
 }
 
 /* Debian: rocblas/4.4.1/library beside librocblas.so.4.4. Where several fit, all count. */
-static bool try_versioned(Rocblas *rocblas, const char *base, const char *library)
+static bool try_versioned(KernelStore *rocblas, const char *base)
 {
-    char real[PATH_MAX];
-    char path[PATH_MAX];
-    const char *suffix = realpath(library, real) ? strstr(path_name(real), ".so.") : NULL;
+    const char *suffix = strstr(path_name(text_string(&rocblas->library)), ".so.");
     const int level = suffix ? level_parse(suffix + strlen(".so.")) : 0;
+    Text path = {0};
     Folder versions;
-    STRING_FORMAT(path, "%srocblas", base);
-    folder_list(path, &versions);
+    text_add(&path, "%s/rocblas", base);
+    folder_list(text_string(&path), &versions);
     for (int exact = 1; exact >= 0 && !rocblas->folder.length; exact--)
-        for (size_t i = 0; i < versions.count; i++) {
-            const char *name = versions.entries[i]->d_name;
-            if ((!exact || level_parse(name) == level) &&
-                STRING_FORMAT(path, "rocblas/%s/library", name))
-                try_folder(rocblas, base, path);
+        EACH (entry, versions.entries, versions.count) {
+            char relative[64];
+            if ((!exact || level_parse((*entry)->d_name) == level) &&
+                STRING_FORMAT(relative, "%s/library", (*entry)->d_name))
+                try_folder(rocblas, text_string(&path), relative);
         }
     folder_free(&versions);
+    text_free(&path);
     return rocblas->folder.length > 0;
 }
 
-static bool try_beside(Rocblas *rocblas, const char *library)
+static bool try_beside(KernelStore *rocblas, const char *library)
 {
-    static const char *const layouts[] = {"../../Tensile/library", "library", "../rocblas/library",
-                                          "rocblas/library"};
-    char base[PATH_MAX];
-    STRING_FORMAT(base, "%.*s", (int)(path_name(library) - library), library);
+    static const char layouts[][24] = {"../../Tensile/library", "library", "../rocblas/library",
+                                       "rocblas/library"};
+    Text base = {0};
+    text_add(&base, "%.*s.", (int)(path_name(library) - library), library);
+    bool found = false;
     EACH (layout, layouts, COUNT(layouts))
-        if (try_folder(rocblas, base, *layout))
-            return true;
-    return try_versioned(rocblas, base, library);
+        found = found || try_folder(rocblas, text_string(&base), *layout);
+    found = found || try_versioned(rocblas, text_string(&base));
+    text_free(&base);
+    return found;
 }
 
-void rocblas_locate(const char *library, const char *chosen, Rocblas *rocblas)
+void rocblas_locate(const char *library, const char *chosen, KernelStore *rocblas)
 {
-    char real[PATH_MAX];
-    const bool resolved = realpath(library, real) != NULL;
-    text_add(&rocblas->library, "%s", resolved ? real : library);
+    char *real = realpath(library, NULL);
+    text_put(&rocblas->library, real ? real : library);
     if (chosen && *chosen)
         try_folder(rocblas, chosen, "");
-    else if (!try_beside(rocblas, library) && resolved)
+    else if (!try_beside(rocblas, library) && real)
         try_beside(rocblas, real);
+    free(real);
 }
 
-Coverage rocblas_coverage(const Rocblas *rocblas, const Gpu *gpu)
+Coverage rocblas_coverage(const KernelStore *rocblas, const Gpu *gpu)
 {
     GfxTarget target;
     if (!rocblas->targets.length || rocblas->targets.failed || !gfx_parse(gpu->target, &target))
@@ -142,12 +154,4 @@ Coverage rocblas_coverage(const Rocblas *rocblas, const Gpu *gpu)
             coverage = COVERAGE_FAMILY;
     }
     return coverage;
-}
-
-void rocblas_free(Rocblas *rocblas)
-{
-    text_free(&rocblas->library);
-    text_free(&rocblas->folder);
-    text_free(&rocblas->targets);
-    rocblas->merged = false;
 }

@@ -1,17 +1,15 @@
 #include "core/hip/topology.h"
 
-#include "core/file.h"
 #include "core/hip/tables.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/utsname.h>
 #include <unistd.h>
 
-#define NODES "/sys/class/kfd/kfd/topology/nodes"
+#define NODES KFD_TOPOLOGY "/nodes"
 
-enum { PATH_SIZE = 384, CAPABILITY_SRAMECC = 0x04000000, BANK_MAX = 16 };
+enum { PATH_SIZE = 112, CAPABILITY_SRAMECC = 0x04000000, BANK_MAX = 16 };
 
 bool topology_parse(const char *text, NodeProperties *properties)
 {
@@ -43,16 +41,16 @@ bool topology_parse(const char *text, NodeProperties *properties)
     return true;
 }
 
-static bool read_properties(const char *path, NodeProperties *properties)
+static bool read_properties(const Root *root, const char *path, NodeProperties *properties)
 {
     Text content = {0};
-    const bool ok =
-        file_read(path, KIB(16), &content) && topology_parse(text_string(&content), properties);
+    const bool ok = root_read(root, KIB(16), &content, "%s", path) &&
+                    topology_parse(text_string(&content), properties);
     text_free(&content);
     return ok;
 }
 
-static uint64_t read_memory(const char *node, uint64_t banks)
+static uint64_t read_memory(const Root *root, const char *node, uint64_t banks)
 {
     enum { HEAP_PUBLIC = 1, HEAP_PRIVATE = 2 };
     uint64_t total = 0;
@@ -60,7 +58,7 @@ static uint64_t read_memory(const char *node, uint64_t banks)
         char path[PATH_SIZE];
         NodeProperties properties;
         STRING_FORMAT(path, NODES "/%s/mem_banks/%u/properties", node, bank);
-        if (read_properties(path, &properties) &&
+        if (read_properties(root, path, &properties) &&
             (properties.heap_type == HEAP_PUBLIC || properties.heap_type == HEAP_PRIVATE))
             total += properties.size_in_bytes;
     }
@@ -68,17 +66,14 @@ static uint64_t read_memory(const char *node, uint64_t banks)
 }
 
 /* libdrm's list has rows of "device,<tab>revision,<tab>name". */
-static void read_name(const NodeProperties *properties, Gpu *gpu)
+static void read_name(const Root *root, const NodeProperties *properties, Gpu *gpu)
 {
-    char path[PATH_SIZE];
     char line[32];
     Text names = {0};
-    STRING_FORMAT(path, "/sys/class/drm/renderD%u/device/revision",
-                  (unsigned)properties->drm_render_minor);
-    file_read_line(path, line, sizeof line);
-    const unsigned revision = (unsigned)strtoul(line, NULL, 16);
+    const unsigned revision = (unsigned)root_hex(root, "/sys/class/drm/renderD%u/device/revision",
+                                                 (unsigned)properties->drm_render_minor);
     STRING_FORMAT(line, "\n%04X,\t%02X,\t", (unsigned)properties->device_id, revision);
-    file_read("/usr/share/libdrm/amdgpu.ids", MIB(1), &names);
+    root_read(root, MIB(1), &names, "/usr/share/libdrm/amdgpu.ids");
     const char *row = strstr(text_string(&names), line);
     if (row)
         string_copy(gpu->name, smaller(sizeof gpu->name, strcspn(row + strlen(line), "\n") + 1),
@@ -111,13 +106,14 @@ static void set_targets(const NodeProperties *properties, int hip_level, Gpu *gp
 
 typedef enum { NODE_CPU, NODE_GPU, NODE_SKIPPED, NODE_BAD } NodeKind;
 
-static NodeKind read_node(const char *node, int hip_level, Gpu *gpu, char path[static PATH_SIZE])
+static NodeKind read_node(const Root *root, const char *node, int hip_level, Gpu *gpu,
+                          char path[static PATH_SIZE])
 {
     char line[32];
     const char *cursor = line;
     string_format(path, PATH_SIZE, NODES "/%s/gpu_id", node);
     /* The kernel answers EPERM for a GPU that the device cgroup withholds. */
-    if (!file_read_line(path, line, sizeof line))
+    if (!root_line(root, line, sizeof line, "%s", path))
         return errno == EPERM ? NODE_SKIPPED : NODE_BAD;
     const int id = string_number(&cursor);
     if (id <= 0)
@@ -125,19 +121,19 @@ static NodeKind read_node(const char *node, int hip_level, Gpu *gpu, char path[s
 
     NodeProperties properties;
     string_format(path, PATH_SIZE, NODES "/%s/properties", node);
-    if (!read_properties(path, &properties) || !properties.gfx_target_version ||
+    if (!read_properties(root, path, &properties) || !properties.gfx_target_version ||
         !properties.drm_render_minor)
         return NODE_BAD;
     string_format(path, PATH_SIZE, "/dev/dri/renderD%u", (unsigned)properties.drm_render_minor);
-    if (access(path, R_OK | W_OK) != 0 || access("/dev/kfd", R_OK | W_OK) != 0)
+    if (!root_allows(root, R_OK | W_OK, "%s", path) || !root_allows(root, R_OK | W_OK, "/dev/kfd"))
         return NODE_SKIPPED;
 
     set_targets(&properties, hip_level, gpu);
     if (properties.unique_id)
         STRING_FORMAT(gpu->uuid, "GPU-%016llx", (unsigned long long)properties.unique_id);
     topology_format_pci((uint32_t)properties.domain, (uint32_t)properties.location_id, gpu);
-    gpu->memory_total = read_memory(node, properties.mem_banks_count);
-    read_name(&properties, gpu);
+    gpu->memory_total = read_memory(root, node, properties.mem_banks_count);
+    read_name(root, &properties, gpu);
     return NODE_GPU;
 }
 
@@ -147,13 +143,13 @@ void topology_format_pci(uint32_t domain, uint32_t location, Gpu *gpu)
                   location & 7);
 }
 
-bool topology_read(int hip_level, Topology *topology)
+bool topology_read(const Root *root, int hip_level, Installed *topology)
 {
     Machine *machine = &topology->machine;
     machine->count = topology->skipped = 0;
     topology->problem[0] = '\0';
     Folder nodes;
-    if (!folder_list(NODES, &nodes)) {
+    if (!root_list(root, &nodes, NODES)) {
         if (errno != ENOENT)
             STRING_SET(topology->problem, NODES " cannot be listed");
         return topology->problem[0];
@@ -162,7 +158,7 @@ bool topology_read(int hip_level, Topology *topology)
     for (size_t i = 0; i < nodes.count && !topology->problem[0]; i++) {
         char path[PATH_SIZE];
         Gpu gpu = {.api = API_HIP, .index = (int)machine->count, .node = accessible};
-        const NodeKind kind = read_node(nodes.entries[i]->d_name, hip_level, &gpu, path);
+        const NodeKind kind = read_node(root, nodes.entries[i]->d_name, hip_level, &gpu, path);
         if (kind == NODE_BAD)
             STRING_FORMAT(topology->problem, "%s is unreadable or malformed", path);
         else if (kind == NODE_GPU && machine->count == GPU_MAX)
@@ -176,9 +172,10 @@ bool topology_read(int hip_level, Topology *topology)
     return true;
 }
 
-void topology_driver_version(char *version, size_t size)
+void topology_driver_version(const Root *root, char *version, size_t size)
 {
-    struct utsname system = {0};
-    if (!file_read_line("/sys/module/amdgpu/version", version, size) && uname(&system) == 0)
-        string_format(version, size, "in kernel %s", system.release);
+    char release[72];
+    if (!root_line(root, version, size, "/sys/module/amdgpu/version") &&
+        root_line(root, release, sizeof release, "/proc/sys/kernel/osrelease"))
+        string_format(version, size, "in kernel %s", release);
 }

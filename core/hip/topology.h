@@ -1,16 +1,13 @@
 /* AMD's GPUs as the kernel driver describes them in sysfs, read without initialising anything. */
 #pragma once
 
-#include "core/machine.h"
+#include "core/api_host.h"
 
-typedef struct {
-    Machine machine;   /* the GPUs that ROCr can open, in its own order */
-    size_t skipped;    /* GPUs whose render node does not open */
-    char problem[160]; /* why the files cannot be trusted, or "" */
-} Topology;
+#define KFD_TOPOLOGY "/sys/class/kfd/kfd/topology"
 
-/* False when the machine has no AMD kernel driver. `hip_level` says which overrides count. */
-bool topology_read(int hip_level, Topology *topology);
+/* The GPUs that ROCr can open, in its own order. False when the machine has no AMD kernel driver.
+ * `hip_level` says which overrides count. */
+bool topology_read(const Root *root, int hip_level, Installed *topology);
 
 /* What one node's `properties` file says. */
 typedef struct {
@@ -22,6 +19,6 @@ typedef struct {
 bool topology_parse(const char *text, NodeProperties *properties);
 
 /* The kernel driver's own version, which only a DKMS build has; or else the kernel's release. */
-void topology_driver_version(char *version, size_t size);
+void topology_driver_version(const Root *root, char *version, size_t size);
 /* Sets the GPU's PCI address from the kernel's `domain` and `location_id`. */
 void topology_format_pci(uint32_t domain, uint32_t location, Gpu *gpu);

@@ -12,10 +12,14 @@ typedef enum {
     HIP_INVALID_DEVICE_FUNCTION = 98,
     HIP_NO_DEVICE = 100,
     HIP_INVALID_DEVICE = 101,
+    HIP_INVALID_IMAGE = 200,
     HIP_NO_BINARY_FOR_GPU = 209,
     HIP_SHARED_OBJECT_INIT_FAILED = 303,
 } HipResult;
 typedef struct ihipModule_t *HipModule;
+typedef struct {
+    unsigned x, y, z;
+} HipDimensions;
 
 /* X(name, parameters). All of them return HipResult. */
 #define HIP_QUERIES(X)                                        \

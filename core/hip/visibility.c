@@ -42,7 +42,7 @@ static Order apply(const Machine *all, const Order *from, const char *list, bool
 
 Order rocr_select(const Machine *all, const char *list)
 {
-    const Order every = mask_order((const bool[GPU_MAX]){0}, all->count);
+    const Order every = mask_whole(all->count);
     return apply(all, &every, list, true);
 }
 
@@ -53,9 +53,9 @@ Order hip_select(const Machine *all, const Order *rocr, const char *list)
 
 const char *hip_list_variable(void)
 {
-    return getenv("HIP_VISIBLE_DEVICES")    ? "HIP_VISIBLE_DEVICES"
-           : getenv("CUDA_VISIBLE_DEVICES") ? "CUDA_VISIBLE_DEVICES"
-                                            : NULL;
+    return getenv("HIP_VISIBLE_DEVICES")   ? "HIP_VISIBLE_DEVICES"
+           : getenv(HIP_BORROWED_VARIABLE) ? HIP_BORROWED_VARIABLE
+                                           : NULL;
 }
 
 void hip_visible(const Machine *all, Machine *visible)

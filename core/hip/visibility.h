@@ -4,6 +4,9 @@
 
 #include "core/mask.h"
 
+/* HIP reads this when HIP_VISIBLE_DEVICES is not set. */
+#define HIP_BORROWED_VARIABLE "CUDA_VISIBLE_DEVICES"
+
 /* The positions in `all` that ROCR_VISIBLE_DEVICES selects; `list` is NULL when it is unset. */
 Order rocr_select(const Machine *all, const char *list);
 /* The same for HIP's list, which counts among ROCr's selection. */

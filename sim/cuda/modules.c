@@ -1,7 +1,7 @@
 /* The simulated libcuda: modules, libraries, the linker and launches.
  * A module is loaded at once. A library waits for its first use on a GPU, unless loading is EAGER.
  */
-#include "core/elf.h"
+#include "core/cuda/formats.h"
 #include "sim/cuda/driver.h"
 
 #include <stdlib.h>

@@ -63,7 +63,7 @@ def start_up():
         log = output(["valgrind", "--tool=callgrind", "--callgrind-out-file=/dev/null", "/bin/true"], {"PATH": os.environ["PATH"], "LD_PRELOAD": preload})
         return int(re.findall(r"Collected : (\d+)", log)[-1])
     def files(preload):
-        return output(["strace", "-e", "%file", "-E", f"LD_PRELOAD={preload}", "/bin/true"]).count("\n")
+        return len(re.findall(r'(?m)^\w+\((\w+, )?"[^"]', output(["strace", "-e", "%file", "-E", f"LD_PRELOAD={preload}", "/bin/true"])))
     empty, shim = instructions("./empty.so"), instructions("./shim_.so")
     touched = files("./shim_.so") - files("./empty.so")
     row("starting `/bin/true`, instructions", f"{shim} against {empty} with an empty preload: {shim / empty:.3f} times; {touched} more files touched",
@@ -92,12 +92,41 @@ def real_driver_name():
 def llama():
     subprocess.run([sys.executable, ROOT / "tests/tools/tiny_model.py", "model.gguf"], check=True)
     command = [STACKS / "llama/bin/llama-bench", *"-m model.gguf -p 8 -n 2 -r 1 -t 1".split()]
-    runtime = [SIM / "libcudart.so.12", SIM / "libcublas.so.12"]
-    more = {"GPUGUARD_SIM": "driver=580.82.09;init_ms=300;gpu=sm_86", "LD_LIBRARY_PATH": real_driver_name()}
-    first = seconds(command, environment(SHIM, *runtime, **more))
-    bare, shim = side_by_side(21, (command, environment(*runtime, **more)), (command, environment(SHIM, *runtime, **more)))
-    row("healthy `llama-bench`, simulated 300 ms `cuInit`", f"{shim * 1e3:.1f} ms against {bare * 1e3:.1f}: {shim / bare:.3f} times", shim <= 1.03 * bare, "1.03 times")
-    row("the same, the first time in a boot", f"{first * 1e3:.0f} ms")
+    runtime = [SIM / "libcudart.so.12", SIM / "libcublas.so.12", SIM / "libsimkernel.so"]
+    more = {"GPUGUARD_SIM": "driver=580.82.09;init_ms=300;gpu=sm_86", "GPUGUARD_SIM_ROOT": f"{os.getcwd()}/sim", "LD_LIBRARY_PATH": real_driver_name()}
+    def first_start(*preloads):
+        return environment(*preloads, *runtime, **more, HOME=tempfile.mkdtemp(dir=os.getcwd()), TMPDIR=tempfile.mkdtemp(dir=os.getcwd()))
+    times = [[seconds(command, first_start(*preload)) for preload in ([], [SHIM])] for _ in range(42)]
+    bare, shim = (statistics.median(column) for column in zip(*times[1:]))
+    variables = [word for name, value in first_start(SHIM).items() for word in ("-E", f"{name}={value}")]
+    started = output(["strace", "-f", "-e", "execve", *variables, *command]).count("execve(") - 1
+    row("healthy `llama-bench`, simulated 300 ms `cuInit`, first start", f"{shim * 1e3:.1f} ms against {bare * 1e3:.1f}: {shim / bare:.3f} times; {started} more processes",
+        shim <= 1.01 * bare and not started, "1.01 times, no process")
+
+
+def loads():
+    def lay_out(folder, fixture, section, all_have_code):
+        os.mkdir(folder)
+        assembly = f'.section .note.GNU-stack,"",%progbits\n.section {section},"a"\n.globl gpu_code\n.balign 8\ngpu_code:\n.incbin "{FIXTURES}/cuda/{fixture}"\n'
+        subprocess.run(["cc", "-shared", "-xassembler", "-", "-o", f"{folder}/0.so"], input=assembly, text=True, check=True)
+        for number in range(1, 1200):
+            shutil.copy(f"{folder}/0.so" if all_have_code else "plain.so", f"{folder}/{number}.so")
+        return folder
+    def added(column, *words):
+        def sample(*preloads):
+            env = environment(*preloads, HOME=tempfile.mkdtemp(dir=os.getcwd()), LD_LIBRARY_PATH=path)
+            return float(output([BUILD / "tests/loads", *words], env).split()[column])
+        return statistics.median(sample(SHIM) - sample() for _ in range(15))
+    path = real_driver_name()
+    subprocess.run("echo 'int x = 1;' | cc -shared -fPIC -xc - -o plain.so", shell=True, check=True)
+    zstd = "cuda13.0-sm75+sm80+sm110+sm120+ptx120-zstd.fatbin"
+    folders = {"zstd": lay_out("zstd", zstd, ".nv_fatbin", False), "plain": lay_out("plain", "cuda12.8-sm61+sm86-none.fatbin", ".nv_fatbin", False)}
+    for kind, folder in folders.items():
+        few, many = (added(1, folder, libraries, 0, 200) for libraries in (10, 1000))
+        row(f"a module load after a `dlopen`, {kind} code", f"+{few:.0f} µs with 10 libraries mapped, +{many:.0f} µs with 1,000", max(few, many) <= 50, "50 µs added")
+    row("the first load from each new GPU library, which is scanned then", f"+{added(1, lay_out('each', zstd, '.nv_fatbin', True), 10, 0, 200):.0f} µs")
+    start = added(0, "zstd", 400, 50000, 0) / 1e3
+    row("`cuInit` with 400 libraries and 50,000 mappings", f"+{start:.1f} ms", start <= 10, "10 ms added")
 
 
 def memory():
@@ -128,34 +157,31 @@ def inspect():
     row("`inspect` against cuobjdump, geometric mean", f"{mean:.0f} times faster", mean >= 200, "200 times")
 
 
-def large_inputs():
+def logs():
     samples = "".join(json.loads(line)["log"] for line in open(FIXTURES / "logs.jsonl", encoding="utf-8"))
     requests = "".join(f'Jan 02 03:04:05 box ollama[7]: [GIN] 2026/01/02 - 03:04:05 | 200 | {n}ms | 127.0.0.1 | POST "/api/chat"\n' for n in range(200))
-    trace = (FIXTURES / "format-1/trace.jsonl").read_text().splitlines(keepends=True)
-    loads = [line for line in trace if "cuModuleLoadData" in line and '"jit"' not in line]
-    def stamped(lines, number):
-        return re.sub(r'"(t|us)":\d+', lambda field: f'"{field[1]}":{int(field[0].split(":")[1]) + number}', "".join(lines))
-    kinds = {
-        "a server's log": ("", lambda number: samples + requests),
-        "a log of nothing but failures": ("", lambda number: samples),
-        "one process's trace": ("".join(trace), lambda number: stamped(loads, number)),
-        "the traces of many processes": ("", lambda number: stamped(trace, number)),
-    }
-    for name, (head, block) in kinds.items():
+    for name, block in {"a server's log": samples + requests, "a log of nothing but failures": samples}.items():
         for size in (10, 100):
-            with open(f"input{size}", "w", encoding="utf-8") as file:
-                file.write(head)
-                for number in range(size * 10**6):
-                    if file.write(block(number)) and number % 50 == 0 and file.tell() >= size * 10**6:
-                        break
-        assert "could not be read" not in output([GPUGUARD, "diagnose", "input10"])
+            Path(f"input{size}").write_text(block * (size * 10**6 // len(block) + 1), encoding="utf-8")
         small, large = side_by_side(5, *(([GPUGUARD, "diagnose", f"input{size}"],) for size in (10, 100)))
         growth = large / small * 10 * os.path.getsize("input10") / os.path.getsize("input100")
         peak = peak_mb([GPUGUARD, "diagnose", "input100"])
         row(f"`diagnose`, 100 MB: {name}", f"{large:.2f} s, {peak:.0f} MB, {growth:.1f} times a tenth of it", large < 3 and peak < 100 and growth <= 12, "3 s, 100 MB, 12 times")
 
 
-CASES = {case.__name__: case for case in (start_up, calls, llama, memory, inspect, large_inputs)}
+def traces():
+    trace = (FIXTURES / "format-1/trace.jsonl").read_text()
+    for number in range(10000):
+        os.makedirs(f"traces/run-{number}-0")
+        stamped = re.sub(r'"(t|us|pid)":(\d+)', lambda field, by=number: f'"{field[1]}":{int(field[2]) + by}', trace)
+        Path(f"traces/run-{number}-0/{number}-1.jsonl").write_text(stamped)
+    command = [GPUGUARD, "diagnose", "traces"]
+    assert "could not be read" not in output(command)
+    taken = side_by_side(5, (command,))[0]
+    row(f"`diagnose`, 10,000 traces of {len(trace) / 1e3:.0f} kB", f"{taken:.2f} s, {peak_mb(command):.0f} MB", taken < 5, "5 s")
+
+
+CASES = {case.__name__: case for case in (start_up, calls, llama, loads, memory, inspect, logs, traces)}
 with tempfile.TemporaryDirectory() as folder:
     os.chdir(folder)
     print("| Case | Measured | Target |\n|---|---|---|")

@@ -7,6 +7,7 @@
 #include "analyzer/sources/input/report.h"
 #include "core/cuda/formats.h"
 #include "core/hash.h"
+#include "core/hip/rocblas.h"
 #include "core/hip/topology.h"
 #include "core/hip/visibility.h"
 #include "core/scan.h"
@@ -69,10 +70,10 @@ static const char *fuzz_topology(const uint8_t *data, size_t size)
     const bool accepted = topology_parse(text, &properties);
     const char *broken =
         accepted && !string_ends(text, "\n") ? "a cut topology file is refused" : NULL;
-    Rocblas rocblas = {0};
+    KernelStore rocblas = {0};
     rocblas_add_file(&rocblas, text);
     rocblas_coverage(&rocblas, &(Gpu){.api = API_HIP, .target = "gfx1035"});
-    rocblas_free(&rocblas);
+    kernel_store_free(&rocblas);
     static Description description;
     Text problem = {0};
     description_parse(text, &description, &problem);

@@ -1,11 +1,13 @@
 /* A CUDA driver-API program whose steps are its arguments, as in: host open=code.so init list load
  *
+ * What follows a "--" is ignored.
  * Built three ways: looking the driver up, linked to it (DIRECT), and as a plugin of `loader`. */
 #include "core/file.h"
 #include "sim/cuda/driver.h"
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -120,6 +122,18 @@ static void step_list(const char *value)
     printf("\n");
 }
 
+static CuKernel shared_kernel;
+
+/* One kernel for every GPU, as cudart has it. */
+static CuResult launch_shared(void)
+{
+    CuLibrary library = NULL;
+    if (!shared_kernel &&
+        cu.cuLibraryLoadData(&library, image, NULL, NULL, 0, NULL, NULL, 0) == CU_OK)
+        cu.cuLibraryGetKernel(&shared_kernel, library, "gg_bump");
+    return cu.cuLaunchKernel((CuFunction)shared_kernel, 1, 1, 1, 1, 1, 1, 0, NULL, NULL, NULL);
+}
+
 static CuResult load_once(const char *how)
 {
     CuModule module = NULL;
@@ -132,6 +146,8 @@ static CuResult load_once(const char *how)
     CuResult result = CU_OK;
     if (!*how)
         return cu.cuModuleLoadData(&module, image);
+    if (string_equal(how, "shared"))
+        return launch_shared();
     if (string_equal(how, "ex"))
         return cu.cuModuleLoadDataEx(&module, image, 0, NULL, NULL);
     if (string_equal(how, "fat"))
@@ -175,6 +191,38 @@ static void step_load(const char *how)
         status |= result != CU_OK;
     }
     printf("\n");
+}
+
+static void step_relaunch(const char *value)
+{
+    (void)value;
+    enter_device(0);
+    printf("launch %d\n", launch_shared());
+}
+
+static void step_succeed(const char *value)
+{
+    (void)value;
+    status = 0;
+}
+
+static void step_require(const char *path)
+{
+    status |= !file_exists(path);
+}
+
+static void step_vanish(const char *value)
+{
+    (void)value;
+    _exit(status);
+}
+
+/* Takes every descriptor up to 15 for one file, in this very process. */
+static void step_occupy(const char *path)
+{
+    const int file = open(path, O_WRONLY | O_CREAT | O_APPEND, 0600);
+    for (int fd = 3; fd < 16; fd++)
+        dup2(file, fd);
 }
 
 static void step_alloc(const char *mib)
@@ -369,12 +417,13 @@ EXPORT int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(const char *value);
-    } steps[] = {STEP(route),    STEP(open),   STEP(file),  STEP(init),    STEP(list),
-                 STEP(load),     STEP(alloc),  STEP(env),   STEP(set),     STEP(shell),
-                 STEP(fork),     STEP(raise),  STEP(close), STEP(lookup),  STEP(sigchld),
-                 STEP(children), STEP(race),   STEP(nvrtc), STEP(handler), STEP(fault),
-                 STEP(call),     STEP(repeat), STEP(wait)};
-    for (int i = 1; i < argc; i++) {
+    } steps[] = {STEP(route),    STEP(open),   STEP(file),  STEP(init),     STEP(list),
+                 STEP(load),     STEP(alloc),  STEP(env),   STEP(set),      STEP(shell),
+                 STEP(fork),     STEP(raise),  STEP(close), STEP(lookup),   STEP(sigchld),
+                 STEP(children), STEP(race),   STEP(nvrtc), STEP(handler),  STEP(fault),
+                 STEP(call),     STEP(repeat), STEP(wait),  STEP(relaunch), STEP(succeed),
+                 STEP(require),  STEP(vanish), STEP(occupy)};
+    for (int i = 1; i < argc && !string_equal(argv[i], "--"); i++) {
         const size_t length = strcspn(argv[i], "=");
         size_t step = 0;
         while (step < COUNT(steps) && (strlen(steps[step].name) != length ||

@@ -584,7 +584,8 @@ static int serve(char **arguments)
     char pattern[PATH_MAX];
     glob_t folders = {0};
     Devices devices = {0};
-    file_read_link("/proc/self/exe", self, sizeof self);
+    if (!realpath("/proc/self/exe", self))
+        return 1;
     STRING_FORMAT(base, "%.*s/lib/ollama",
                   (int)(path_name(self) - self - (ptrdiff_t)strlen("/bin/")), self);
     STRING_FORMAT(server, "%s/llama-server", base);

@@ -56,7 +56,7 @@ HIDDEN='no-code-for-gpu:error:confirmed gpu-hidden:warning:confirmed'
     same "$(events '.[] | select(.event == "gpu") | [.target, .name, .uuid, .memory_total / 1073741824, .integrated, .pci]')" \
         '["gfx90a:sramecc+:xnack-","MI210","GPU-00000000deadbeef",64,null,"0000:03:00.0"]'
     same "$(events '[.[] | .version // .rocr_version // empty]')" '["6.3.42134","1.14.0"]'
-    has "$(events '.[] | .kernel_driver // empty')" "$(uname -r)"
+    has "$(events '.[] | .kernel_driver // empty')" 'in kernel 6.6.0-simulated'
     same "$(events '[.[] | select(.event == "leave") | .call] | unique')" '["hipModuleLoad","hsa_init"]'
     same "$(events '[.[] | select(.event == "probe")] | length')" 0
     HSA_XNACK=1 ends_on CPU
@@ -234,4 +234,48 @@ print(count.value)"
     cp /bin/bash ollama
     ends_on '3 2 3 2 3' ./ollama -c './app; ROCR_VISIBLE_DEVICES=0 ./app; ROCR_VISIBLE_DEVICES=1 ./app
         ROCR_VISIBLE_DEVICES=0 HIP_VISIBLE_DEVICES=0 ./app; true'
+}
+
+@test "an unknown HIP program fails once and then starts, whether HIP returns an error or aborts" {
+    unset GPUGUARD_CODE
+    for runtime in "$HIP_6" "$HIP_5"; do
+        hip_program "$runtime" gfx1030_cov4.hipfb
+        machine gpu=gfx90c gpu=gfx1030
+        guarded ./app
+        ((status != 0))
+        same "$(causes | cut -d' ' -f1)" no-code-for-gpu
+        ends_on 2
+        has "$stderr" 'this command has failed on it before'
+    done
+}
+
+@test "rocBLAS: a program that never calls it keeps its GPU, and no probe starts" {
+    unset GPUGUARD_CODE
+    machine gpu=gfx1030
+    rocblas rocblas/library _lazy_gfx90a
+    ends_on 1
+    ends_on 1
+    has "$stderr" "GPUGUARD_CODE=$(realpath rocm/lib/librocblas.so.4)"
+    GPUGUARD_CODE=app ends_on 1
+    same "$(events '[.[] | select(.event == "probe")] | length')" 0
+    LD_PRELOAD=$PRELOAD run -0 gpuguard run --strict -- ./app
+}
+
+@test "a child that is given main's own array of variables gets the user's HIP list" {
+    SECTION=.hip_fatbin library hip.so "$HIP/gfx1100.hipfb"
+    cat >main.c <<'END'
+#include <stdlib.h>
+#include <unistd.h>
+int hipGetDeviceCount(int *);
+int main(int count, char **arguments, char **variables)
+{
+    setenv("ADDED", "1", 1);
+    hipGetDeviceCount(&count);
+    return count == 1 ? execle("/usr/bin/printenv", *arguments, "HIP_VISIBLE_DEVICES", NULL, variables) : 1;
+}
+END
+    SOURCE=main.c hip_program "$HIP_6" - "$PWD/hip.so"
+    machine "$IGPU" "$RX_7900"
+    HIP_VISIBLE_DEVICES=0,1 guarded ./app
+    same "$status $output" '0 0,1'
 }

@@ -30,6 +30,7 @@ rocblas_program() {
 
 # Lays out what DEBIAN_BENCH needs. ggml looks for its backends beside the executable.
 prepare_debian_llama() {
+    unset GPUGUARD_CODE
     python3 "$ROOT/tests/tools/tiny_model.py" model.gguf
     mkdir bin
     cp "$DEBIAN/usr/bin/llama-bench" bin/

@@ -91,12 +91,22 @@ EOF
     grep -q 'libcuda.so.1' hs_err_pid*.log
 }
 
-@test "without libunwind, glibc's backtrace serves" {
-    touch libunwind.so.8
-    machine driver=580 "$AMPERE,fault=crash"
-    LD_LIBRARY_PATH=$PWD:$LD_LIBRARY_PATH guarded "$HOST" init "file=$CUDA/$MODERN" load
-    same "$status" 139
-    has "$(gpuguard diagnose)" step_load
+@test "host: MemorySanitizer" {
+    machine driver=580 "$AMPERE"
+    echo 'int cuInit(unsigned); int main(void) { return cuInit(0); }' | clang -fsanitize=memory -xc - -xnone "$BUILD/sim/libcuda.so.1" -o app
+    unset GPUGUARD_SIM_LOG
+    unchanged setarch -R ./app
+}
+
+@test "a crash on a damaged stack still reaches the host's own handler" {
+    machine driver=580 "$AMPERE"
+    cat >smash.c <<'END'
+__asm__(".pushsection .nv_fatbin,\"a\"; .incbin \"" CODE "\"; .popsection");
+void smash(void) { ((void *volatile *)__builtin_frame_address(0))[1] = (void *)16; *(volatile int *)0 = 0; }
+END
+    cc -shared -fPIC -fno-omit-frame-pointer -DCODE="\"$CUDA/$MODERN\"" smash.c -o smash.so
+    guarded "$HOST" handler open=./smash.so init call=smash
+    same "$status $(causes)" '42 crash-in-gpu-call'
 }
 
 @test "a short libFuzzer run on every parser" {

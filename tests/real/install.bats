@@ -23,9 +23,12 @@ works() {
     has "$output" "$1/lib"
 }
 
-@test "the shims export just the committed list, and the shipped ones need only glibc 2.17" {
+@test "the shims export just their hooks, each under a version that dlsym does not see, and the shipped ones need only glibc 2.17" {
+    diff <(exports "$SHIM" | cut -d@ -f1 | uniq | sort) \
+        <(sed -nE 's/^ +X\((\w+),.*/\1/p' "$ROOT"/core/*/calls.h | cat - <(printf '%s\n' dlsym __asan_default_options) | sort)
+    same "$(exports "$SHIM" | grep -v '^[^@]*@[^@]*$')" __asan_default_options
     for library in "$SHIM" "$DIST"/{x86_64,aarch64}/libgpuguard.so; do
-        diff <(exports "$library") "$ROOT/shim/exports.txt"
+        diff <(exports "$library") <(exports "$SHIM")
         same "$(readelf -d "$library" | grep NEEDED | grep -vcE '\[(libc|libdl|libpthread|ld-linux[-a-z0-9]*)\.so')" 0
         lacks "$(readelf -V "$library")" GLIBC_PRIVATE
     done
@@ -40,7 +43,9 @@ old_host() {
     SYSROOT=$STACKS/sysroot-$1/$1-conda-linux-gnu/sysroot
     local compiler=("$1-linux-gnu-gcc" --sysroot="$SYSROOT" -B"$SYSROOT/usr/lib64" -L"$SYSROOT"/{usr/,}lib64 -nostdinc
         -isystem "$("$1-linux-gnu-gcc" -print-file-name=include)" -isystem "$SYSROOT/usr/include" -D_GNU_SOURCE -iquote "$ROOT" -fPIC -w)
-    local core=("$ROOT"/core/{text,file,source,hash,machine,errors,nvidia/tables}.c)
+    local core
+    mapfile -t core < <(find "$DIST/$1/obj/core" -name '*.o')
+    core+=('-Wl,--gc-sections')
     "${compiler[@]}" -shared -Wl,-Bsymbolic,-soname,libcuda.so.1 "$ROOT"/sim/{description,cuda/{devices,modules,images,visibility}}.c "${core[@]}" -pthread -o libcuda.so.1
     "${compiler[@]}" "$ROOT/tests/programs/host.c" "${core[@]}" -ldl -pthread -o host
     "${compiler[@]}" -DDIRECT "$ROOT/tests/programs/host.c" "${core[@]}" ./libcuda.so.1 -ldl -pthread -o host-direct

@@ -39,6 +39,25 @@ rescued() {
     same "$(findings)" ''
 }
 
+@test "llama-bench: a user who avoids the old card by number gets the same GPUs" {
+    machine driver=580 "$GTX_1080_TI" "$RTX_3090" gpu=sm_89,name=4090
+    prepare_llama
+    for options in '-sm none -mg 1' '-sm none -mg 2' '-dev CUDA1' '-ts 0/1/1'; do
+        read -ra words <<<"$options"
+        run -0 env LD_PRELOAD="$PRELOAD" "${LLAMA_BENCH[@]}" "${words[@]}"
+        mv sim.log bare.log
+        guarded "${LLAMA_BENCH[@]}" "${words[@]}"
+        same "$status" 0
+        diff bare.log sim.log
+        rm sim.log
+    done
+    LD_PRELOAD=$PRELOAD run -0 gpuguard run --strict -- "${LLAMA_BENCH[@]}" -sm none -mg 1
+}
+
+@test "NVIDIA's libcuda reads its variables through getenv, which the shim answers, and no other way" {
+    same "$(readelf --dyn-syms -W "$REAL_DRIVER/libcuda.so.1" | grep -oE '(getenv|environ)@' | xargs)" getenv@
+}
+
 @test "ollama serve, GTX 1080 Ti + RTX 3090, driver 580: its runner sees only the 3090" {
     machine driver=580.82.09 "$GTX_1080_TI" "$RTX_3090"
     simulated_runtime 13

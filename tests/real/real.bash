@@ -16,6 +16,7 @@ simulated_runtime() {
 }
 
 prepare_llama() {
+    unset GPUGUARD_CODE
     python3 "$ROOT/tests/tools/tiny_model.py" model.gguf
     simulated_runtime 12
     export LD_LIBRARY_PATH=$LD_LIBRARY_PATH:$STACKS/gnu/lib GGML_NO_BACKTRACE=1
@@ -25,6 +26,7 @@ prepare_llama() {
 # leaves its log in $output.
 serve() {
     local port pid
+    unset GPUGUARD_CODE
     port=$(python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])')
     OLLAMA_HOST=127.0.0.1:$port OLLAMA_NO_CLOUD=1 LD_LIBRARY_PATH=$LD_LIBRARY_PATH:$STACKS/gnu/lib \
         "$@" >>serve.log 2>&1 3>&- &

@@ -49,3 +49,42 @@ bare() {
     bare ROCR_VISIBLE_DEVICES=1 "${DEBIAN_BENCH[@]}"
     same "$status $(jq -r '.[0] | "\(.backends) \(.gpu_info)"' <<<"$output")" '0 ROCm AMD Radeon RX 7900 XTX'
 }
+
+@test "HIP 7: the iGPU is hidden at once from a program that declares its code" {
+    hip7_program gfx1100.hipfb
+    machine "$IGPU" "$RX_7900"
+    guarded "${DEBIAN_APP[@]}"
+    same "$status $output" '0 finished on 0000:02:00.0'
+    has "$(gpuguard diagnose)" 'the driver refused this code with error 200'
+    HIP_VISIBLE_DEVICES=1,0 guarded "${DEBIAN_APP[@]}"
+    same "$status $output" '0 finished on 0000:02:00.0'
+}
+
+# heals STATUS CAUSE: ./app fails in that way, and finishes on the RX 7900 the next time.
+heals() {
+    unset GPUGUARD_CODE
+    machine "$IGPU" "$RX_7900"
+    guarded "${DEBIAN_APP[@]}"
+    same "$status $(findings | cut -d: -f1,2)" "$1 $2:error"
+    has "$(findings)" crash-in-gpu-call
+    guarded "${DEBIAN_APP[@]}"
+    same "$status $output" '0 finished on 0000:02:00.0'
+}
+
+@test "HIP 7: an unknown program crashes once, and then starts" {
+    hip7_program gfx1100.hipfb
+    heals 139 no-code-for-gpu
+}
+
+@test "rocBLAS: its abort is seen although it resets the handler, and the next start is cured" {
+    rocblas_program
+    heals 134 rocblas-lacks-gpu
+}
+
+@test "llama.cpp on HIP: cured with a plain preload" {
+    prepare_debian_llama
+    machine "$IGPU" "$RX_7900"
+    guarded "${DEBIAN_BENCH[@]}"
+    same "$status $(jq -r '.[0].gpu_info' <<<"$output")" '0 AMD Radeon RX 7900 XTX'
+    has "$stderr" 'hid GPU 0'
+}

@@ -216,3 +216,20 @@ under() {
     run -0 gpuguard diagnose
     has "$output" 'hidden (cuda_v13/libggml-cuda.so), native (cuda_v12/libggml-cuda.so)'
 }
+
+@test "ollama: 0.17 says nothing of the last GPU where another backend folder may serve it" {
+    mixed "$PASCAL"
+    library lib/cuda_v13/libggml-cuda.so "$MODERN"
+    under ollama 'ask 0 lib/cuda_v13/libggml-cuda.so'
+    has "$stderr" 'no GPU is left'
+    library lib/cuda_v12/libggml-cuda.so cuda12.8-sm61+sm86-none.fatbin
+    under ollama 'ask 0 lib/cuda_v13/libggml-cuda.so'
+    has "$stderr" 'hid GPU 0'
+    lacks "$stderr" 'no GPU is left'
+}
+
+@test "ollama: ordinals are redirected under Nix's .ollama-wrapped too" {
+    mixed
+    under .ollama-wrapped 'listing; ask 0'
+    same "$output" 'gpus: 3090 gpus: 3090'
+}

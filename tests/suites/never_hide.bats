@@ -75,19 +75,6 @@ rejected_by_tables() {
     same "$(findings)" partial-code-for-gpu:error:confirmed
 }
 
-@test "never: code that fits sits among the library's data" {
-    rejected_by_tables
-    ASSEMBLY=".section .rodata;.byte 1;.incbin \"$CUDA/cuda12.8-sm61+sm86-none.fatbin\"" library code.so "$MODERN"
-    stays open=./code.so
-    same "$stderr" ''
-}
-
-@test "never: the program compiles at run time" {
-    rejected_by_tables
-    library libnvrtc.so.12
-    stays open=./code.so open=./libnvrtc.so.12
-}
-
 @test "never: a driver that accepts what the tables reject" {
     rejected_by_tables accepts
     stays open=./code.so
@@ -154,7 +141,7 @@ ctypes.CDLL("./code.so")
 cuda, count = ctypes.CDLL("libcuda.so.1"), ctypes.c_int()
 print(cuda.cuInit(0), cuda.cuDeviceGetCount(ctypes.byref(count)), count.value)'
     same "$output" '0 0 2'
-    has "$stderr" 'will not work: code.so has no code for this GPU'
+    has "$stderr" 'will probably not work: code.so has no code for this GPU'
     has "$stderr" 'to hide it, set CUDA_VISIBLE_DEVICES=1.'
     same "$(findings)" no-code-for-gpu:error:confirmed
     has "$(gpuguard diagnose)" 'set CUDA_VISIBLE_DEVICES=1'

@@ -9,10 +9,6 @@ mixed() {
     library code.so "$MODERN"
 }
 
-needs_mounts() {
-    unshare -rm true || skip "it needs a mount namespace"
-}
-
 @test "harm: lookups, descriptors, signals and threads are the same, and no file is touched" {
     unchanged "$BUILD/tests/manners"
     has "$output" 'cuInit: missing'
@@ -89,9 +85,10 @@ print([ctypes.c_int.in_dll(other, name).value for name in ("cudnnCreate", "cuIni
 
 @test "harm: the host may close and reuse every descriptor, and its children inherit none" {
     mixed
-    guarded "$HOST" open=./code.so init close "shell=exec 3>mine 4>mine; $HOST init; ls /proc/self/fd | xargs" load
-    has_line '0 1 2 3 4 5'
-    same "$(wc -c <mine) $(events '[.[] | select(.call == "cuModuleLoadData")] | length')" '0 2'
+    guarded "$HOST" open=./code.so close init load "file=$CUDA/cuda13.0-sm90-none.fatbin" load \
+        'shell=ls /proc/self/fd | xargs' close occupy=mine load open=./code.so load raise=6
+    has_line '0 1 2 3'
+    same "$(wc -c <mine) $(events '[.[] | select(.event == "leave" and .call == "cuModuleLoadData") | .result]')" '0 [0,209,209,0]'
 }
 
 @test "harm: the shim never initialises the driver in a parent" {

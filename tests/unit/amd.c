@@ -175,15 +175,15 @@ TEST(the_rocblas_folder_is_found_in_each_layout)
         touch(root, layout->decoy);
         STRING_FORMAT(library, "%s/a/lib/librocblas.so.4.4", root);
         STRING_FORMAT(chosen, "%s/%s", root, layout->chosen ? layout->chosen : "");
-        Rocblas rocblas = {0};
+        KernelStore rocblas = {0};
         rocblas_locate(library, layout->chosen ? chosen : NULL, &rocblas);
         CHECK_TEXT(text_string(&rocblas.targets), "gfx1100");
-        rocblas_free(&rocblas);
+        kernel_store_free(&rocblas);
         nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
     }
 }
 
-static Coverage coverage_of(const Rocblas *rocblas, const char *target)
+static Coverage coverage_of(const KernelStore *rocblas, const char *target)
 {
     const Gpu gpu = gpu_of(target);
     return rocblas_coverage(rocblas, &gpu);
@@ -191,7 +191,7 @@ static Coverage coverage_of(const Rocblas *rocblas, const char *target)
 
 TEST(rocblas_lacks_a_gpu_only_when_nothing_could_serve_it)
 {
-    Rocblas rocblas = {0};
+    KernelStore rocblas = {0};
     rocblas_add_file(&rocblas, "TensileLibrary_lazy_gfx1030.dat");
     rocblas_add_file(&rocblas, "TensileLibrary_lazy_gfx11-generic.dat");
     rocblas_add_file(&rocblas, "TensileLibrary_lazy_gfx90a-xnack-.dat.zlib");
@@ -202,7 +202,7 @@ TEST(rocblas_lacks_a_gpu_only_when_nothing_could_serve_it)
     CHECK(coverage_of(&rocblas, "gfx1300") == COVERAGE_UNKNOWN);
     rocblas_add_file(&rocblas, "TensileLibrary.dat");
     CHECK(coverage_of(&rocblas, "gfx1201") == COVERAGE_UNKNOWN);
-    rocblas_free(&rocblas);
+    kernel_store_free(&rocblas);
 }
 
 TEST(topology_files_must_be_whole)

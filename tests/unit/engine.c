@@ -92,13 +92,14 @@ TEST(every_dialect_rows_example_gives_its_facts)
 
 TEST(every_error_is_read_by_its_names)
 {
-    EACH (error, gpu_errors, gpu_error_count) {
-        char wanted[48];
-        STRING_FORMAT(wanted, "vendor:%s,number:%d,", api_keys[error->api], error->number);
-        check_events(error->name, wanted);
-        if (error->driver_name[0])
-            check_events(error->driver_name, wanted);
-    }
+    for (ApiId id = 0; id < API_COUNT; id++)
+        EACH (error, api_of(id)->errors, api_of(id)->error_count) {
+            char wanted[48];
+            STRING_FORMAT(wanted, "vendor:%s,number:%d,", api_of(error->api)->key, error->number);
+            check_events(error->name, wanted);
+            if (error->driver_name[0])
+                check_events(error->driver_name, wanted);
+        }
 }
 
 TEST(each_cause_has_the_id_of_its_row)
@@ -118,15 +119,16 @@ TEST(each_cause_has_the_id_of_its_row)
 TEST(a_traced_start_does_not_contradict_what_its_number_means_in_a_log)
 {
     const Process process = {0};
-    EACH (error, gpu_errors, gpu_error_count) {
-        const Suspects logged =
-            error_suspects(&(Incident){&process, error->api, error->number, PHASE_TEXT});
-        const Suspects traced =
-            error_suspects(&(Incident){&process, error->api, error->number, PHASE_START});
-        if (error->api == API_CUDA && logged.count && logged.claim.rank != RANK_CANDIDATE)
-            CHECK_THAT(traced.count == 1 && traced.causes[0] == logged.causes[0], "error %d",
-                       error->number);
-    }
+    for (ApiId id = 0; id < API_COUNT; id++)
+        EACH (error, api_of(id)->errors, api_of(id)->error_count) {
+            const Suspects logged =
+                error_suspects(&(Incident){&process, error->api, error->number, PHASE_TEXT});
+            const Suspects traced =
+                error_suspects(&(Incident){&process, error->api, error->number, PHASE_START});
+            if (error->api == API_CUDA && logged.count && logged.claim.rank != RANK_CANDIDATE)
+                CHECK_THAT(traced.count == 1 && traced.causes[0] == logged.causes[0], "error %d",
+                           error->number);
+        }
 }
 
 static void note_pattern(void *context, size_t pattern, Line *line)

@@ -1,5 +1,5 @@
 #include "core/program.h"
-#include "core/settings.h"
+#include "core/programs/profile.h"
 #include "tests/unit/unit.h"
 
 static void check_escape(void (*add)(Text *, const char *), const char *input, const char *expected)

@@ -3,6 +3,21 @@
 #include "analyzer/engine/dialects/ollama.h"
 #include "core/program.h"
 
+#include <stdlib.h>
+
+/* Windows has cublas64_12.dll for libcublas, and amdhip64_6.dll for libamdhip64. */
+static bool names_vendors_library(const char *name)
+{
+    const char *width = strstr(name, "64_");
+    char *without = string_new("%.*s", width ? (int)(width - name) : 0, name);
+    char *with = string_new("%s64", without);
+    const bool known =
+        library_is_vendors(name) || library_is_vendors(without) || library_is_vendors(with);
+    free(without);
+    free(with);
+    return known;
+}
+
 static void read_driver_file(Log *log, const Line *line)
 {
     if (!line_has(line, "compat") && !log->drivers[API_CUDA].version[0])
@@ -28,7 +43,7 @@ static void read_missing(Log *log, const Line *line)
             return;
         }
         const bool is_driver = string_starts(name, "libcuda.") || string_starts(name, "libnvidia-");
-        if (is_driver || lacks_version || !library_is_vendors(name))
+        if (is_driver || lacks_version || !names_vendors_library(name))
             continue;
         /* TensorFlow looks for TensorRT whether or not it is needed. */
         if (!string_starts(name, "libnvinfer"))

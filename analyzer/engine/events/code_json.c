@@ -1,10 +1,11 @@
 #include "analyzer/engine/events/code_json.h"
 
-#include "guard/record.h"
+#include "core/api.h"
+#include "core/encode.h"
 
 ApiId api_from_json(const json_t *object)
 {
-    return (ApiId)string_index(field_string(object, "vendor"), api_keys, API_COUNT, API_CUDA);
+    return api_by_key(field_string(object, "vendor")) == API_HIP ? API_HIP : API_CUDA;
 }
 
 static Image image_from_json(const json_t *object)
@@ -62,13 +63,66 @@ void gpu_from_json(const json_t *event, Gpu *gpu)
     STRING_SET(gpu->pci, field_string(event, "pci"));
 }
 
+typedef struct {
+    json_t *open[8];
+    size_t depth;
+} Nest;
+
+static void put(const Encoder *encoder, const char *key, json_t *value)
+{
+    const Nest *nest = encoder->context;
+    if (nest->depth && key)
+        json_object_set_new(nest->open[nest->depth - 1], key, value);
+    else if (nest->depth)
+        json_array_append_new(nest->open[nest->depth - 1], value);
+}
+
+static void put_open(Encoder *encoder, const char *key, Shape shape)
+{
+    Nest *nest = encoder->context;
+    json_t *value = must(shape == SHAPE_ARRAY ? json_array() : json_object());
+    put(encoder, key, value);
+    nest->open[nest->depth++] = value;
+}
+
+static void put_close(Encoder *encoder, Shape shape)
+{
+    (void)shape;
+    ((Nest *)encoder->context)->depth--;
+}
+
+static void put_string(Encoder *encoder, const char *key, const char *value)
+{
+    put(encoder, key, json_text(value));
+}
+
+static void put_number(Encoder *encoder, const char *key, int64_t value)
+{
+    put(encoder, key, json_integer(value));
+}
+
+static void put_truth(Encoder *encoder, const char *key)
+{
+    put(encoder, key, json_true());
+}
+
+static Encoder encoder_into(Nest *nest)
+{
+    return (Encoder){put_open, put_close, put_string, put_number, put_truth, nest};
+}
+
 json_t *code_to_json(const Code *code)
 {
-    Text fields = {0};
-    event_code(&fields, code);
-    text_add(&fields, "}");
-    *(char *)must(fields.data) = '{';
-    json_t *object = must(json_loads(fields.data, 0, NULL));
-    text_free(&fields);
-    return object;
+    Nest nest = {{must(json_object())}, 1};
+    Encoder encoder = encoder_into(&nest);
+    encode_code(&encoder, code);
+    return nest.open[0];
+}
+
+json_t *event_to_json(const Event *event)
+{
+    Nest nest = {0};
+    Encoder encoder = encoder_into(&nest);
+    encode_event(&encoder, event);
+    return nest.open[0];
 }

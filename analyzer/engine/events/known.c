@@ -1,6 +1,7 @@
 #include "analyzer/engine/events/known.h"
 
 #include "analyzer/engine/causes/cause.h"
+#include "core/api.h"
 
 ApiId api_of_call(const char *name)
 {
@@ -25,7 +26,7 @@ static bool require(bool known, const char *kind, const char *name, char **forei
 static bool has_known_vendor(const json_t *object, char **foreign)
 {
     const char *vendor = field_string(object, "vendor");
-    return require(string_index(vendor, api_keys, API_COUNT, -1) >= 0, "vendor", vendor, foreign);
+    return require(api_by_key(vendor) != API_COUNT, "vendor", vendor, foreign);
 }
 
 static bool has_known_subject(const json_t *event, Subject subject, char **foreign)

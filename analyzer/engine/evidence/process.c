@@ -73,8 +73,8 @@ static void on_rocm(Process *process, const json_t *event)
 
 static void on_rocblas(Process *process, const json_t *event)
 {
-    Rocblas *rocblas = &process->program.rocblas;
-    rocblas_free(rocblas);
+    KernelStore *rocblas = &process->program.kernels;
+    kernel_store_free(rocblas);
     text_add(&rocblas->library, "%s", field_string(event, "path"));
     text_add(&rocblas->folder, "%s", field_string(event, "folder"));
     text_add(&rocblas->targets, "%s", field_string(event, "targets"));

@@ -1,4 +1,5 @@
 #include "analyzer/engine/hip/override.h"
+#include "core/hip/rocblas.h"
 
 GfxTarget gfx_real_target(const Gpu *gpu)
 {
@@ -42,7 +43,7 @@ const char *gfx_served_twin(const Process *process, const Gpu *gpu)
     STRING_SET(posing.target, processor->twin);
     const Verdict verdict =
         program_judge(&process->program, &posing, &process->stacks[API_HIP].driver, NULL).verdict;
-    const Coverage coverage = rocblas_coverage(&process->program.rocblas, &posing);
+    const Coverage coverage = rocblas_coverage(&process->program.kernels, &posing);
     const bool served = verdict <= VERDICT_JIT && coverage < COVERAGE_FAMILY &&
                         (verdict != VERDICT_NO_CODE || coverage == COVERAGE_PRESENT);
     return served ? processor->twin : NULL;

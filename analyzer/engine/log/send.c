@@ -25,11 +25,11 @@ static void send_gpus(const Log *log, const Sink *sink)
         if (!*field_string(log->variables, GFX_OVERRIDE) || gpu.api != API_HIP)
             gpu.real_target[0] = '\0';
         apply_override(log, &gpu);
-        sink_send(sink,
-                  json_pack("{ss ss si so so so sI}", "event", "gpu", "vendor", api_keys[gpu.api],
-                            "index", counts[gpu.api]++, "name", json_text(gpu.name), "target",
-                            json_text(gpu.target), "real_target", json_text(gpu.real_target),
-                            "memory_total", (json_int_t)gpu.memory_total));
+        sink_send(sink, json_pack("{ss ss si so so so sI}", "event", "gpu", "vendor",
+                                  api_of(gpu.api)->key, "index", counts[gpu.api]++, "name",
+                                  json_text(gpu.name), "target", json_text(gpu.target),
+                                  "real_target", json_text(gpu.real_target), "memory_total",
+                                  (json_int_t)gpu.memory_total));
     }
 }
 
@@ -47,7 +47,7 @@ static void send_code(const Log *log, const Sink *sink)
                       "target", json_sprintf("sm%s", strchr(*target, '_')), "compression", "none",
                       "count", 1));
     sink_send(sink, json_pack("{ss ss sb s[{ss si so}]}", "event", "library", "path", code->name,
-                              "own", true, "sets", "vendor", api_keys[API_CUDA], "containers", 1,
+                              "own", true, "sets", "vendor", api_of(API_CUDA)->key, "containers", 1,
                               "images", images));
 }
 
@@ -62,7 +62,7 @@ static void send_remarks(const Log *log, const Sink *sink)
                                       remark->quote));
         else
             sink_send(sink, json_pack("{ss ss si so}", "event", "error", "vendor",
-                                      api_keys[remark->api == API_COUNT ? usual : remark->api],
+                                      api_of(remark->api == API_COUNT ? usual : remark->api)->key,
                                       "number", remark->number, "text", json_text(remark->quote)));
     }
 }
@@ -71,8 +71,8 @@ static void send_versions(const Log *log, const Sink *sink)
 {
     for (ApiId api = 0; api < API_COUNT; api++)
         if (log->api_seen[api] || log->drivers[api].level)
-            sink_send(sink, json_pack("{ss ss si so}", "event", "driver", "vendor", api_keys[api],
-                                      "level", log->drivers[api].level, "version",
+            sink_send(sink, json_pack("{ss ss si so}", "event", "driver", "vendor",
+                                      api_of(api)->key, "level", log->drivers[api].level, "version",
                                       json_text(log->drivers[api].version)));
     if (log->runtime_level)
         sink_send(sink,

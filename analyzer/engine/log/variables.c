@@ -1,7 +1,7 @@
 #include "analyzer/engine/log/variables.h"
 
 #include "analyzer/engine/events/made.h"
-#include "core/settings.h"
+#include "core/programs/profile.h"
 
 #include <stdlib.h>
 

@@ -36,7 +36,7 @@ static json_t *row_json(const GpuRow *row)
 {
     const Gpu *gpu = &row->gpu;
     return must(json_pack("{so ss si so so so so sI so sb sO}", "host", json_text(row->host),
-                          "vendor", api_keys[gpu->api], "index", gpu->index, "name",
+                          "vendor", api_of(gpu->api)->key, "index", gpu->index, "name",
                           json_text(gpu->name), "target", json_text(gpu->target), "uuid",
                           json_text(gpu->uuid), "pci", json_text(gpu->pci), "memory_total",
                           (json_int_t)gpu->memory_total, "driver", json_text(row->driver.version),

@@ -12,7 +12,6 @@
 typedef struct {
     char *shim, *libcuda;
     json_t *host;
-    Topology topology;
 } LiveMachine;
 
 /* False, with a message, when the shim, which is also the probe, is not installed. */
@@ -21,7 +20,7 @@ void live_close(LiveMachine *live);
 /* Lists this vendor's GPUs afresh and rules on them for `program`. `hip` is the program's
  * libamdhip64, or NULL. The caller frees the plan. */
 Plan *live_plan(LiveMachine *live, ApiId api, const Program *program, const char *hip,
-                Probe *probe);
+                bool before_start, Probe *probe);
 
 /* Records one process for each backend; with no backends, one for the machine itself. */
 void doctor_examine(LiveMachine *live, const Backends *backends, const Recorder *recorder);

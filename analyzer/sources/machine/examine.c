@@ -15,26 +15,16 @@ typedef struct {
 
 static void record_sign(const Exam *exam, CauseId cause, Confidence confidence, char *text)
 {
-    Text event = event_begin("sign");
-    event_string(&event, "vendor", api_keys[exam->api]);
-    event_string(&event, "cause", causes[cause]->id);
-    event_string(&event, "confidence", confidence_names[confidence]);
-    event_string(&event, "text", text);
-    event_end(&event, exam->recorder);
+    emit(exam->recorder, EVENT(sign, .api = exam->api, .cause = causes[cause]->id,
+                               .confidence = confidence_names[confidence], .text = text));
     free(text);
 }
 
 static void record_init(const Exam *exam, int result, bool returned)
 {
-    Text event = event_begin("enter");
-    event_string(&event, "call", "cuInit");
-    event_end(&event, exam->recorder);
-    if (!returned)
-        return;
-    event = event_begin("leave");
-    event_string(&event, "call", "cuInit");
-    event_number(&event, "result", result);
-    event_end(&event, exam->recorder);
+    emit(exam->recorder, EVENT(enter, .call = "cuInit"));
+    if (returned)
+        emit(exam->recorder, EVENT(leave, .call = "cuInit", .result = result));
 }
 
 /* Python's packages load the libraries of NVIDIA's wheels themselves, from wherever they are. */
@@ -126,15 +116,15 @@ static void record_missing_driver(const Exam *exam)
                                    : ", and no NVIDIA GPU is to be seen"));
 }
 
-static void record_stack(const Exam *exam, const Program *program, const char *hip)
+static void examine_stack(const Exam *exam, const Program *program, const char *hip)
 {
     LiveMachine *live = exam->live;
     Probe probe;
-    Plan *plan = live_plan(live, exam->api, program, hip, &probe);
+    Plan *plan = live_plan(live, exam->api, program, hip, true, &probe);
     plan_withdraw(plan, ACTION_KEEP_OBSERVING);
     if (exam->api == API_HIP) {
         record_driver(exam->recorder, API_HIP, hip, &plan->listing.machine.driver);
-        record_rocm(exam->recorder, "", &live->topology, &program->rocblas);
+        record_stack(exam->recorder, &root_live, plan, program, "");
     } else if (!live->libcuda) {
         record_missing_driver(exam);
     } else {
@@ -151,13 +141,8 @@ static void record_stack(const Exam *exam, const Program *program, const char *h
 
 static void record_start(const Exam *exam, const char *name)
 {
-    Text event = event_process(name);
-    event_end(&event, exam->recorder);
-    char *host = must(json_dumps(exam->live->host, JSON_COMPACT));
-    text_add(&event, "%s\n", host);
-    exam->recorder->write(exam->recorder, &event);
-    text_free(&event);
-    free(host);
+    record_process(exam->recorder, (ProcessEvent){.exe = name});
+    record_host(exam->recorder, &root_live);
 }
 
 static void examine_backend(LiveMachine *live, const Backend *backend, const Recorder *recorder)
@@ -174,8 +159,8 @@ static void examine_backend(LiveMachine *live, const Backend *backend, const Rec
     char major[16];
     STRING_FORMAT(major, "%d", LEVEL_MAJOR(backend->runtime));
     if (backend->runtime)
-        record_runtime(recorder, "", backend->runtime, major);
-    record_stack(&exam, program, hip);
+        emit(recorder, EVENT(runtime, .version = major, .level = backend->runtime));
+    examine_stack(&exam, program, hip);
     free(hip);
 }
 
@@ -185,7 +170,7 @@ static void examine_machine(LiveMachine *live, const Recorder *recorder)
     Exam exam = {live, recorder, API_CUDA};
     record_start(&exam, "");
     if (host_has_hardware(live->host, API_CUDA) || (live->libcuda && !amd))
-        record_stack(&exam, &(Program){0}, NULL);
+        examine_stack(&exam, &(Program){0}, NULL);
     else if (!amd)
         record_sign(
             &exam, CAUSE_NO_GPU_FOUND, CONFIDENCE_CONFIRMED,
@@ -194,7 +179,7 @@ static void examine_machine(LiveMachine *live, const Recorder *recorder)
     /* Whatever HIP is installed need not be the one that a program brings, so only the kernel is
      * asked. */
     if (amd)
-        record_stack(&exam, &(Program){0}, NULL);
+        examine_stack(&exam, &(Program){0}, NULL);
 }
 
 static bool has_vendor(const LiveMachine *live, ApiId api)

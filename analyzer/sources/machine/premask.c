@@ -2,7 +2,6 @@
  * an interpreter, which would notice a GPU that vanished from under it. */
 #include "analyzer/base/message.h"
 #include "analyzer/sources/machine/doctor.h"
-#include "core/hip/visibility.h"
 #include "core/settings.h"
 
 #include <stdlib.h>
@@ -23,54 +22,39 @@ static Program merge(const Backends *backends, ApiId api, const char **hip)
             code_copy(&library->code, &copy->code);
         }
         *hip = backend->hip;
-        program.rocblas = merged++ ? (Rocblas){0} : backend->program.rocblas;
+        program.kernels = merged++ ? (KernelStore){0} : backend->program.kernels;
     }
     return program;
 }
 
-/* HIP obeys CUDA_VISIBLE_DEVICES unless it has a list of its own, so it gets one that changes
- * nothing. */
-static void shield_amd(LiveMachine *live)
+static void apply(const Plan *plan)
 {
-    const char *cuda = getenv("CUDA_VISIBLE_DEVICES");
-    if (getenv("HIP_VISIBLE_DEVICES") || !topology_read(0, &live->topology) ||
-        !live->topology.machine.count)
-        return;
-    Text all = {0};
-    for (size_t i = 0;
-         i < rocr_select(&live->topology.machine, getenv("ROCR_VISIBLE_DEVICES")).count; i++)
-        text_add(&all, "%s%zu", i ? "," : "", i);
-    setenv("HIP_VISIBLE_DEVICES", cuda ? cuda : text_string(&all), 1);
-    text_free(&all);
-}
-
-static void apply(LiveMachine *live, const Plan *plan, ApiId api)
-{
-    if (api == API_CUDA)
-        shield_amd(live);
-    for (PlanAssignment which = 0; which < PLAN_ASSIGN_COUNT; which++) {
-        const char *value = strchr(text_string(&plan->assignments[which]), '=');
-        if (value)
-            setenv(which == PLAN_ASSIGN_ORDINALS ? "HIP_VISIBLE_DEVICES" : api_device_variable(api),
-                   value + 1, 1);
+    EACH (assignment, plan->choice.assignments, ASSIGN_COUNT) {
+        const char *value = strchr(text_string(assignment), '=');
+        if (!value)
+            continue;
+        char *name = string_new("%.*s", (int)(value - assignment->data), assignment->data);
+        for (ApiId other = 0; other < API_COUNT; other++)
+            if (other != plan->api && api_host(other)->shield)
+                api_host(other)->shield(&root_live, name);
+        setenv(name, value + 1, 1);
+        free(name);
     }
 }
 
 static void announce(const Plan *plan, const Program *program, const Probe *probe,
                      const Recorder *recorder)
 {
-    Text event = event_process("gpuguard run --code");
-    event_end(&event, recorder);
+    record_process(recorder, (ProcessEvent){.exe = "gpuguard run --code"});
     record_driver(recorder, probe->api, probe->driver, &plan->listing.machine.driver);
     EACH (library, program->libraries, program->count)
         if (library->own)
             record_library(recorder, library);
-    if (program->rocblas.library.length)
-        record_rocblas(recorder, &program->rocblas);
+    record_kernels(recorder, &program->kernels);
     record_plan(recorder, plan, program, probe);
     for (size_t i = 0; i < plan->listing.machine.count; i++) {
         Text line = {0};
-        if (plan_describe(plan, i, &line) && settings_log() >= LOG_NOTICE)
+        if (plan_describe(plan, program, i, &line) && settings_log() >= LOG_NOTICE)
             complain("%s. Details: gpuguard diagnose", text_string(&line));
         text_free(&line);
     }
@@ -84,13 +68,13 @@ void doctor_apply_mask(LiveMachine *live, const Backends *backends, const Record
         const char *hip = NULL;
         Program program = merge(backends, *api, &hip);
         Probe probe;
-        Plan *plan = program.count ? live_plan(live, *api, &program, hip, &probe) : NULL;
-        if (plan && plan->applies) {
+        Plan *plan = program.count ? live_plan(live, *api, &program, hip, true, &probe) : NULL;
+        if (plan && plan->choice.applies) {
             announce(plan, &program, &probe, recorder);
-            apply(live, plan, *api);
+            apply(plan);
         }
         plan_free(plan);
-        program.rocblas = (Rocblas){0}; /* it is the backend's */
+        program.kernels = (KernelStore){0}; /* it is the backend's */
         program_free(&program);
     }
 }

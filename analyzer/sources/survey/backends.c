@@ -2,6 +2,7 @@
 
 #include "core/file.h"
 #include "core/hash.h"
+#include "core/hip/rocblas.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -100,7 +101,7 @@ static void add_rocm(const Backends *backends, Backend *backend, const Survey *s
     if (!backend->hip && use_host)
         backend->hip = rocm_find("libamdhip64.so");
 
-    Rocblas *rocblas = &backend->program.rocblas;
+    KernelStore *rocblas = &backend->program.kernels;
     char *library = bundled && bundled->on_disk             ? string_new("%s", bundled->path)
                     : !bundled && needs_rocblas && use_host ? rocm_find("librocblas.so")
                                                             : NULL;

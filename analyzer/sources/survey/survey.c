@@ -3,6 +3,7 @@
 #include "analyzer/base/message.h"
 #include "core/cuda/formats.h"
 #include "core/file.h"
+#include "core/hip/rocblas.h"
 #include "core/program.h"
 #include "core/scan.h"
 
@@ -82,12 +83,12 @@ void survey_damage(Survey *survey, const char *path, uint64_t offset, const char
 
 void survey_name(Survey *survey, const char *path)
 {
-    Rocblas one = {0};
+    KernelStore one = {0};
     rocblas_add_file(&one, path_name(path));
     if ((one.merged || one.targets.length) && !strstr(path, "hipblaslt") &&
         !strstr(path, "hipsparselt"))
         *LIST_ADD(survey->kernel_files.items, survey->kernel_files.count) = must(strdup(path));
-    rocblas_free(&one);
+    kernel_store_free(&one);
 }
 
 static int level_in_name(const char *name)

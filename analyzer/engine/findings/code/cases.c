@@ -113,11 +113,10 @@ Finding *open_case(const Inquiry *inquiry, const Case *one)
     const GpuRecord *record = one->record;
     const ApiId api = record->gpu.api;
     const bool refused = record->answer.kind == ANSWER_REFUSED && !record->by_rocblas;
-    const Confidence confidence =
-        refused || one->failure ? CONFIDENCE_CONFIRMED
-        : one->judgement.verdict == VERDICT_INCOMPATIBLE && record->action != ACTION_KEEP_OTHER_CODE
-            ? CONFIDENCE_LIKELY
-            : CONFIDENCE_POSSIBLE;
+    const Confidence confidence = refused || one->failure ? CONFIDENCE_CONFIRMED
+                                  : one->judgement.verdict == VERDICT_INCOMPATIBLE
+                                      ? CONFIDENCE_LIKELY
+                                      : CONFIDENCE_POSSIBLE;
     char *key = string_new("%s|%s", record->gpu.target, path_name(one->path));
     Finding *finding = finding_open(inquiry, confidence, key);
     free(key);

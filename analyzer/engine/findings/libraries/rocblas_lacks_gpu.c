@@ -1,13 +1,14 @@
 #include "analyzer/engine/findings/clues.h"
 #include "analyzer/engine/fixes/fixes.h"
 #include "analyzer/engine/hip/override.h"
+#include "core/hip/rocblas.h"
 
 #include <stdlib.h>
 
 static void rule(const Inquiry *inquiry)
 {
     const Process *process = inquiry->process;
-    const Rocblas *rocblas = &process->program.rocblas;
+    const KernelStore *rocblas = &process->program.kernels;
     EACH (record, process->gpus, process->gpu_count) {
         const Coverage coverage = rocblas_coverage(rocblas, &record->gpu);
         if (coverage < COVERAGE_FAMILY ||

@@ -1,0 +1,26 @@
+/* The code formats of one API, for core/scan.c to look for. */
+#pragma once
+
+#include "core/code.h"
+#include "core/elf.h"
+
+/* Adds the container at the start of `source`, and returns its length; 0 when it is damaged. */
+typedef uint64_t ContainerScanner(const Source *source, Code *code);
+
+typedef struct {
+    ContainerScanner *scan;
+    uint32_t magics[2];       /* that such a container starts with */
+    char section[16];         /* of a host file, that holds the containers which are registered */
+    char prelink_section[16]; /* or "" */
+    char outside_section[16]; /* one that names code outside the file in its place, or "" */
+    bool among_data;          /* its libraries also keep containers in their data sections */
+
+    uint16_t elf_machine; /* of a bare code file */
+    void (*scan_elf)(const ElfFile *elf, Code *code);
+    /* Returns false, and records nothing, for other text. May be NULL. */
+    bool (*scan_text)(const Source *source, Code *code);
+} CodeFormats;
+
+#define X(name, folder) extern const CodeFormats folder##_formats;
+APIS(X)
+#undef X

@@ -1,0 +1,10 @@
+/* The hooks of AMD's runtime. */
+#pragma once
+
+#include "core/hip/calls.h"
+#include "shim/hooks/hook.h"
+
+#define HIP_LIBRARY "libamdhip64"
+
+typedef enum { HIP_CALLS(HOOK_INDEX) HIP_HOOK_COUNT } HipHook;
+HIP_CALLS(HOOK_PROTOTYPE)
