@@ -5,6 +5,7 @@
  * process that has the shim. */
 #pragma once
 
+#include "core/events.h"
 #include "core/judge.h"
 #include "core/kernels.h"
 
@@ -62,6 +63,8 @@ typedef struct {
     Judgement (*judge_set)(const CodeSet *set, const Gpu *gpu, const Driver *driver);
     /* NULL without a `kernel_library`. */
     Coverage (*kernel_coverage)(const KernelStore *store, const Gpu *gpu);
+    /* Whether the host has its vendor's GPUs, or the kernel driver for them. */
+    bool (*has_hardware)(const HostEvent *host);
     /* Adds "compute 6.1" or "gfx1036 posing as gfx1030". */
     void (*describe_target)(const Gpu *gpu, Text *into);
     void (*describe_driver)(const Driver *driver, Text *into);

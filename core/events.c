@@ -16,3 +16,4 @@ const char event_names[EVENT_COUNT][12] = {
 };
 
 const char provenance_names[FROM_COUNT][8] = {"shim", "machine", "log"};
+const char dropped_names[DROPPED_COUNT][16] = {"capabilities", "setuid", "static"};

@@ -119,6 +119,8 @@ typedef struct {
       F(sign, API, api) F(sign, STRING, cause) F(sign, STRING, confidence) F(sign, STRING, text) \
       F(sign, FLAG, harmless)) \
     X(error, ErrorEvent, "error", F(error, API, api) F(error, NUMBER, number) F(error, STRING, text)) \
+    X(preload, PreloadEvent, "preload", \
+      F(preload, STRING, exe) F(preload, STRING, dropped_by) F(preload, STRING, capabilities)) \
     X(limit, LimitEvent, "limit", F(limit, STRING, what)) \
     X(unreadable, UnreadableEvent, "unreadable", \
       F(unreadable, STRING, file) F(unreadable, NUMBER, line) F(unreadable, STRING, why))
@@ -144,6 +146,15 @@ typedef enum {
 #undef X
         EVENT_COUNT
 } EventKind;
+
+/* Why the loader does not give a program the shim: the values of a preload event's `dropped_by`. */
+typedef enum {
+    DROPPED_BY_CAPABILITIES,
+    DROPPED_BY_SETUID,
+    DROPPED_BY_STATIC,
+    DROPPED_COUNT
+} Dropped;
+extern const char dropped_names[DROPPED_COUNT][16];
 
 /* Who saw it: the shim in a running program, an examination of the machine, or a log's writer. */
 typedef enum { FROM_SHIM, FROM_MACHINE, FROM_LOG, FROM_COUNT } Provenance;

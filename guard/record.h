@@ -17,4 +17,5 @@ void record_plan(const Recorder *recorder, const Plan *plan, const Program *prog
                  const Probe *probe);
 /* The host as this process sees it: kernel modules, device nodes, container and platform.
  * It opens the nodes, which can wake a GPU, so it is for failures and for `doctor`. */
+void host_examine(const Root *root, HostFacts *facts);
 void record_host(const Recorder *recorder, const Root *root);

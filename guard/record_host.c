@@ -17,17 +17,22 @@ static bool in_container(const Root *root)
     return inside;
 }
 
-void record_host(const Recorder *recorder, const Root *root)
+void host_examine(const Root *root, HostFacts *facts)
 {
-    HostFacts *facts = calloc(1, sizeof *facts);
-    if (!facts)
-        return;
     for (ApiId api = 0; api < API_COUNT; api++)
         api_host(api)->describe_host(root, facts);
     char release[160];
     root_line(root, release, sizeof release, "/proc/sys/kernel/osrelease");
     facts->event.wsl = strcasestr(release, "microsoft") != NULL;
     facts->event.container = in_container(root);
+}
+
+void record_host(const Recorder *recorder, const Root *root)
+{
+    HostFacts *facts = calloc(1, sizeof *facts);
+    if (!facts)
+        return;
+    host_examine(root, facts);
     emit(recorder, &(Event){.kind = EVENT_host, .host = facts->event});
     free(facts);
 }

@@ -1,7 +1,7 @@
 #include "analyzer/sources/machine/doctor.h"
 #include "analyzer/commands/commands.h"
-#include "analyzer/engine/events/made.h"
 #include "analyzer/sources/machine/discover.h"
+#include "analyzer/sources/machine/recorders.h"
 
 #include <stdlib.h>
 
@@ -17,7 +17,8 @@ static Status examine(LiveMachine *live, const char *name, const Sink *sink)
         doctor_examine(live, &backends, &recorder);
     if (name && !backends.count && !survey.failed) {
         char *text = string_new("%s has no CUDA or ROCm code that gpuguard can find", name);
-        sink_send(sink, made_sign(CAUSE_CPU_FALLBACK, CONFIDENCE_LIKELY, false, text));
+        emit(&recorder, EVENT(sign, .api = API_COUNT, .cause = causes[CAUSE_CPU_FALLBACK]->id,
+                              .confidence = confidence_names[CONFIDENCE_LIKELY], .text = text));
         free(text);
     }
     sink->run_end(sink->context);

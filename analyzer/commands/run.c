@@ -4,6 +4,7 @@
 #include "analyzer/sources/input/input.h"
 #include "analyzer/sources/machine/discover.h"
 #include "analyzer/sources/machine/doctor.h"
+#include "analyzer/sources/machine/recorders.h"
 #include "core/file.h"
 #include "core/settings.h"
 

@@ -11,8 +11,8 @@
 static Driver backend_driver(const Backend *backend, const Driver *asked)
 {
     Driver bundled = {0};
-    if (backend->hip_is_bundled)
-        path_version(backend->hip, bundled.version, sizeof bundled.version);
+    if (backend->driver_is_bundled)
+        path_version(backend->driver, bundled.version, sizeof bundled.version);
     bundled.level = level_parse(bundled.version);
     return bundled.level ? bundled : *asked;
 }

@@ -61,6 +61,11 @@ static const ApiCall calls[] = {
 #undef X
 };
 
+static bool has_hardware(const HostEvent *host)
+{
+    return host->nvidia_cards || (host->nvidia_module && *host->nvidia_module) || host->jetson;
+}
+
 static void describe_target(const Gpu *gpu, Text *into)
 {
     SmTarget sm;
@@ -108,6 +113,7 @@ const Api cuda_api = {
     .call_count = COUNT(calls),
     .variant_marks = "af",
     .judge_set = cuda_judge_set,
+    .has_hardware = has_hardware,
     .describe_target = describe_target,
     .describe_driver = describe_driver,
 };

@@ -33,6 +33,11 @@ static const ApiCall calls[] = {
 #undef X
 };
 
+static bool has_hardware(const HostEvent *host)
+{
+    return host->amd_cards || host->amd_module;
+}
+
 static void describe_target(const Gpu *gpu, Text *into)
 {
     if (gpu->real_target[0])
@@ -76,6 +81,7 @@ const Api hip_api = {
     .variant_marks = ":",
     .judge_set = hip_judge_set,
     .kernel_coverage = rocblas_coverage,
+    .has_hardware = has_hardware,
     .describe_target = describe_target,
     .describe_driver = describe_driver,
 };

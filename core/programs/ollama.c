@@ -25,5 +25,6 @@ const Profile ollama_profile = {
     .executables = "ollama ollama_llama_server",
     .stance = stance,
     .child_stance = child_stance,
+    .backend_folders = "cuda_v* cuda_jetpack* rocm_v* mlx_cuda*",
     .variables = "OLLAMA_LLM_LIBRARY",
 };

@@ -38,9 +38,10 @@ struct Profile {
      * their standard error: what it makes of a child. NULL for other programs. */
     Stance (*child_stance)(const Invocation *child);
 
-    const char *backends;  /* its GPU libraries, without ".so", of which a GPU needs just one */
-    const char *variables; /* its settings that choose among them, which are traced */
-    const char *packages;  /* for a Python framework: its folders in site-packages */
+    const char *backends; /* its GPU libraries, without ".so", of which a GPU needs just one */
+    const char *backend_folders; /* the names of folders that each hold one such backend */
+    const char *variables;       /* its settings that choose among them, which are traced */
+    const char *packages;        /* for a Python framework: its folders in site-packages */
 };
 
 #define X(name) extern const Profile name##_profile;

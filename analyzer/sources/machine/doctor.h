@@ -2,16 +2,13 @@
  */
 #pragma once
 
-#include "analyzer/engine/events/sink.h"
 #include "analyzer/sources/survey/backends.h"
 #include "guard/record.h"
-
-#include <stdio.h>
 
 /* The machine's drivers, as far as the loader and the kernel show them. */
 typedef struct {
     char *shim, *libcuda;
-    json_t *host;
+    HostFacts host;
 } LiveMachine;
 
 /* False, with a message, when the shim, which is also the probe, is not installed. */
@@ -27,7 +24,3 @@ void doctor_examine(LiveMachine *live, const Backends *backends, const Recorder 
 
 /* Sets the variables that hide what none of the backends can use, says so, and records it. */
 void doctor_apply_mask(LiveMachine *live, const Backends *backends, const Recorder *recorder);
-
-/* A recorder that feeds a sink, and one that appends to a FILE. */
-Recorder recorder_to_sink(const Sink *sink);
-Recorder recorder_to_file(FILE *file);

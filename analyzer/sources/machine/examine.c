@@ -1,5 +1,4 @@
 #include "analyzer/engine/causes/cause.h"
-#include "analyzer/engine/evidence/host.h"
 #include "analyzer/sources/machine/doctor.h"
 #include "analyzer/sources/machine/loader.h"
 #include "core/file.h"
@@ -103,15 +102,16 @@ static void check_library(const Exam *exam, const Backend *backend, const char *
 
 static void record_missing_driver(const Exam *exam)
 {
-    const json_t *host = exam->live->host;
-    if (!host_has_hardware(host, API_CUDA) && host_has_hardware(host, API_HIP))
+    const LiveMachine *live = exam->live;
+    if (!api_of(API_CUDA)->has_hardware(&live->host.event) &&
+        api_of(API_HIP)->has_hardware(&live->host.event))
         record_sign(exam, CAUSE_WRONG_VENDOR_BUILD, CONFIDENCE_CONFIRMED,
                     string_new("this is a CUDA build, and the machine has only AMD GPUs"));
     else
         record_sign(exam, CAUSE_DRIVER_MISSING, CONFIDENCE_CONFIRMED,
                     string_new("the loader finds no libcuda.so.1%s%s",
-                               field_flag(host, "container") ? " in this container" : "",
-                               host_has_hardware(host, API_CUDA)
+                               live->host.event.container ? " in this container" : "",
+                               api_of(API_CUDA)->has_hardware(&live->host.event)
                                    ? ""
                                    : ", and no NVIDIA GPU is to be seen"));
 }
@@ -142,14 +142,14 @@ static void examine_stack(const Exam *exam, const Program *program, const char *
 static void record_start(const Exam *exam, const char *name)
 {
     record_process(exam->recorder, (ProcessEvent){.exe = name});
-    record_host(exam->recorder, &root_live);
+    emit(exam->recorder, &(Event){.kind = EVENT_host, .host = exam->live->host.event});
 }
 
 static void examine_backend(LiveMachine *live, const Backend *backend, const Recorder *recorder)
 {
     const Exam exam = {live, recorder, backend->api};
     const Program *program = &backend->program;
-    char *hip = backend->hip ? string_new("%s", backend->hip) : NULL;
+    char *hip = backend->driver ? string_new("%s", backend->driver) : NULL;
     record_start(&exam, backend->folder);
     EACH (library, program->libraries, program->count) {
         record_library(recorder, library);
@@ -166,10 +166,10 @@ static void examine_backend(LiveMachine *live, const Backend *backend, const Rec
 
 static void examine_machine(LiveMachine *live, const Recorder *recorder)
 {
-    const bool amd = host_has_hardware(live->host, API_HIP);
+    const bool amd = api_of(API_HIP)->has_hardware(&live->host.event);
     Exam exam = {live, recorder, API_CUDA};
     record_start(&exam, "");
-    if (host_has_hardware(live->host, API_CUDA) || (live->libcuda && !amd))
+    if (api_of(API_CUDA)->has_hardware(&live->host.event) || (live->libcuda && !amd))
         examine_stack(&exam, &(Program){0}, NULL);
     else if (!amd)
         record_sign(
@@ -184,8 +184,8 @@ static void examine_machine(LiveMachine *live, const Recorder *recorder)
 
 static bool has_vendor(const LiveMachine *live, ApiId api)
 {
-    return host_has_hardware(live->host, api) ||
-           (api == API_CUDA && live->libcuda && !host_has_hardware(live->host, API_HIP));
+    return api_of(api)->has_hardware(&live->host.event) ||
+           (api == API_CUDA && live->libcuda && !api_of(API_HIP)->has_hardware(&live->host.event));
 }
 
 void doctor_examine(LiveMachine *live, const Backends *backends, const Recorder *recorder)

@@ -1,49 +1,8 @@
-#include "analyzer/engine/events/code_json.h"
 #include "analyzer/launch/launch.h"
 #include "analyzer/sources/machine/doctor.h"
 #include "analyzer/sources/machine/loader.h"
-#include "core/encode.h"
-#include "guard/process.h"
 
 #include <stdlib.h>
-#include <unistd.h>
-
-static void stamp(Event *event)
-{
-    event->from = FROM_MACHINE;
-    event->t = clock_unix_us();
-    event->tid = getpid();
-}
-
-static void write_to_sink(const Recorder *recorder, Event *event)
-{
-    stamp(event);
-    sink_send(recorder->context, event_to_json(event));
-}
-
-static void write_to_file(const Recorder *recorder, Event *event)
-{
-    Text line = {0};
-    stamp(event);
-    event_line(event, &line);
-    fputs(text_string(&line), recorder->context);
-    text_free(&line);
-}
-
-static void keep_event(const Recorder *recorder, Event *event)
-{
-    *(json_t **)recorder->context = event_to_json(event);
-}
-
-Recorder recorder_to_sink(const Sink *sink)
-{
-    return (Recorder){write_to_sink, (void *)sink};
-}
-
-Recorder recorder_to_file(FILE *file)
-{
-    return (Recorder){write_to_file, file};
-}
 
 bool live_open(LiveMachine **live)
 {
@@ -53,7 +12,7 @@ bool live_open(LiveMachine **live)
     *live = must(calloc(1, sizeof **live));
     (*live)->shim = shim;
     (*live)->libcuda = loader_find("libcuda.so.1");
-    record_host(&(Recorder){keep_event, &(*live)->host}, &root_live);
+    host_examine(&root_live, &(*live)->host);
     return true;
 }
 
@@ -61,7 +20,6 @@ void live_close(LiveMachine *live)
 {
     free(live->shim);
     free(live->libcuda);
-    json_decref(live->host);
     free(live);
 }
 

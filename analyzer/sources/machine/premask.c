@@ -21,7 +21,7 @@ static Program merge(const Backends *backends, ApiId api, const char **hip)
             copy->identity = library->identity;
             code_copy(&library->code, &copy->code);
         }
-        *hip = backend->hip;
+        *hip = backend->driver;
         program.kernels = merged++ ? (KernelStore){0} : backend->program.kernels;
     }
     return program;

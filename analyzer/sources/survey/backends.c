@@ -94,12 +94,12 @@ static void add_rocm(const Backends *backends, Backend *backend, const Survey *s
         if (string_starts(path_name(file->path), "librocblas"))
             bundled = file;
         if (string_starts(path_name(file->path), "libamdhip64"))
-            string_replace(&backend->hip, file->path);
+            string_replace(&backend->driver, file->path);
     }
-    backend->hip_is_bundled = backend->hip != NULL;
+    backend->driver_is_bundled = backend->driver != NULL;
     use_host = use_host && backend->on_disk;
-    if (!backend->hip && use_host)
-        backend->hip = rocm_find("libamdhip64.so");
+    if (!backend->driver && use_host)
+        backend->driver = rocm_find("libamdhip64.so");
 
     KernelStore *rocblas = &backend->program.kernels;
     char *library = bundled && bundled->on_disk             ? string_new("%s", bundled->path)
@@ -175,7 +175,7 @@ void backends_free(Backends *backends)
 {
     EACH (backend, backends->items, backends->count) {
         free(backend->folder);
-        free(backend->hip);
+        free(backend->driver);
         program_free(&backend->program);
     }
     free(backends->items);

@@ -9,9 +9,9 @@ typedef struct {
     ApiId api;
     Program program;
     bool on_disk;
-    int runtime; /* the level of the CUDA runtime that it needs, or 0 */
-    char *hip;   /* the libamdhip64 that it would use, or NULL */
-    bool hip_is_bundled;
+    int runtime;  /* the level of the CUDA runtime that it needs, or 0 */
+    char *driver; /* where that comes with the program, as HIP does: the one that it would use */
+    bool driver_is_bundled;
 } Backend;
 
 typedef struct {

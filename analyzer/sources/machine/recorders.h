@@ -1,0 +1,10 @@
+/* Where an examination of this machine puts its events. */
+#pragma once
+
+#include "analyzer/engine/events/sink.h"
+#include "core/events.h"
+
+#include <stdio.h>
+
+Recorder recorder_to_sink(const Sink *sink);
+Recorder recorder_to_file(FILE *file);
