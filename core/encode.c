@@ -142,7 +142,7 @@ void encode_event(Encoder *encoder, const Event *event)
     add_string(encoder, "event", event_names[event->kind]);
     add_nonzero(encoder, "t", event->t);
     add_nonzero(encoder, "tid", event->tid);
-    if (event->from != FROM_SHIM)
+    if (event->from != FROM_SHIM || event->kind == EVENT_process)
         add_string(encoder, "from", provenance_names[event->from]);
     EACH (field, event_fields, event_field_count)
         if (field->event == event->kind)

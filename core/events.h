@@ -94,7 +94,8 @@ typedef struct {
     X(leave, LeaveEvent, "leave", \
       F(leave, STRING, call) F(leave, NUMBER, result) F(leave, NUMBER, us) \
       F(leave, OPTIONAL, size) F(leave, OPTIONAL, memory_free) F(leave, NUMBERS, supported) \
-      F(leave, FRAMES, frames) F(leave, NONZERO, times) F(leave, FLAG, recovered)) \
+      F(leave, FRAMES, frames) F(leave, NONZERO, times) F(leave, FLAG, recovered) \
+      F(leave, FLAG, moved_on)) \
     X(jit, JitEvent, "jit", \
       F(jit, STRING, call) F(jit, STRING, origin) F(jit, NONZERO, unit) F(jit, OPTIONAL, gpu) \
       F(jit, STRING, target) F(jit, NONZERO, version) F(jit, NUMBER, us) F(jit, STRING, cache) \

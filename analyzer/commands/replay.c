@@ -10,6 +10,7 @@
 #include <ftw.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static void announce(const Description *machine, const Scene *scene)
 {
@@ -73,6 +74,7 @@ static bool set_stage(const Scene *scene, bool hides, char *root)
     if (ok) {
         announce(machine, scene);
         stage_variables(scene);
+        stage_need(scene);
         setenv("GPUGUARD_SIM", text_string(&text), 1);
         setenv("GPUGUARD_SIM_ROOT", root, 1);
         setenv("GPUGUARD_MODE", hides ? "guard" : "observe", 1);
@@ -108,6 +110,32 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
     return remove(path);
 }
 
+static void remove_tree(const char *path)
+{
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+/* The shim remembers failures beside its runs. Here the run's own folder stands in for that place,
+ * so that a replay neither learns from an earlier start nor teaches a later one. */
+static bool run_without_memory(char *const *program, Launch *launch)
+{
+    char *inner = string_new("%s/%s", launch->folder, path_name(launch->folder));
+    char *aside = string_new("%s.done", launch->folder);
+    setenv("GPUGUARD_DIR", launch->folder, 1);
+    const bool ran = launch_run(program, launch);
+    const bool traced = rename(inner, aside) == 0;
+    if (traced || errno == ENOENT)
+        remove_tree(launch->folder);
+    if (traced && rename(aside, launch->folder) != 0)
+        string_replace(&launch->folder, aside);
+    /* The shim's notices have named the inner folder. */
+    else if (traced && symlink(".", inner) != 0)
+        complain("the traces are now in %s", launch->folder);
+    free(inner);
+    free(aside);
+    return ran;
+}
+
 static bool override_scene(Scene *scene, const Arguments *arguments)
 {
     Words gpus = argument_list(arguments, OPTION_GPU);
@@ -130,11 +158,11 @@ static int replay(const Arguments *arguments)
                         override_scene(&scene, arguments) &&
                         set_stage(&scene, argument(arguments, OPTION_GUARD), root);
     Launch launch = staged ? launch_prepare() : (Launch){0};
-    const bool ran = staged && launch_run(arguments->program, &launch);
+    const bool ran = staged && run_without_memory(arguments->program, &launch);
     if (ran && launch.started)
         conclude(&launch, &scene, arguments->format);
     if (staged)
-        nftw(root, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+        remove_tree(root);
     free(root);
     scene_free(&scene);
     const int status = launch_finish(&launch);

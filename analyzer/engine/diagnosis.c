@@ -1,7 +1,9 @@
 #include "analyzer/engine/diagnosis.h"
 
 #include "analyzer/engine/dialects/dialects.h"
+#include "analyzer/engine/evidence/need.h"
 #include "analyzer/engine/findings/inquire.h"
+#include "analyzer/engine/findings/unneeded.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -51,8 +53,10 @@ static void note_gpu(Diagnosis *diagnosis, const GpuRecord *record)
     const bool started = !process_start_error(process, record->gpu.api) &&
                          !process_lacks_libraries(process) &&
                          !(record->gpu.api == API_CUDA && process_runtime_too_new(process));
-    const bool lacks_rocblas = record->by_rocblas && record->action != ACTION_KEEP_ACCEPTED;
-    diagnosis->run_used_gpu |= started && record->action != ACTION_HIDE;
+    const bool lacks_rocblas = record->by_rocblas && record->action != ACTION_KEEP_ACCEPTED &&
+                               process_needs(process, record, PART_KERNELS);
+    const bool needs_code = lacks_rocblas || process_needs(process, record, PART_CODE);
+    diagnosis->run_used_gpu |= started && !record_is_left_out(record);
     EACH (library, process->program.libraries, process->program.count) {
         if (!library->own || !code_containers(&library->code, record->gpu.api))
             continue;
@@ -65,8 +69,11 @@ static void note_gpu(Diagnosis *diagnosis, const GpuRecord *record)
                               : accepted                    ? "accepted by the driver"
                               : runs && !started            ? "cannot start"
                                                             : verdict_names[verdict];
-        json_object_set_new(row->outcomes, library->path, json_string(outcome));
-        if (runs && started && record->action != ACTION_HIDE) {
+        if (runs || needs_code || verdict != VERDICT_INCOMPATIBLE)
+            json_object_set_new(row->outcomes, library->path, json_string(outcome));
+        else if (!json_object_get(row->outcomes, library->path))
+            json_object_set_new(row->outcomes, library->path, json_string(OUTCOME_UNNEEDED));
+        if (runs && started && !record_is_left_out(record)) {
             row->usable = true;
             note_service(diagnosis, identity, library->path);
         }
@@ -133,7 +140,8 @@ static void end_run(void *context)
         if (finding->backend)
             excuse(diagnosis, finding);
         finding_about_no_backend(finding);
-        finding->dropped = finding->unless_gpu_used && diagnosis->run_used_gpu;
+        finding->dropped = (finding->unless_gpu_used && diagnosis->run_used_gpu) ||
+                           unneeded_is_overruled(finding, &diagnosis->run);
     }
     diagnosis->used_gpu |= diagnosis->run_used_gpu;
     diagnosis->run_used_gpu = false;

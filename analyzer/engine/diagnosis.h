@@ -4,6 +4,8 @@
 #include "analyzer/engine/events/sink.h"
 #include "analyzer/engine/findings/finding.h"
 
+#define OUTCOME_UNNEEDED "lacks code that may not be needed"
+
 /* One GPU of one host, and how each backend fared on it. */
 typedef struct {
     char *host;

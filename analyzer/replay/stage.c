@@ -64,6 +64,21 @@ void stage_variables(const Scene *scene)
     }
 }
 
+/* The user's paths mean nothing here, so all code is named. A known program shows its own need,
+ * which depends on its arguments. */
+void stage_need(const Scene *scene)
+{
+    const Findings *findings = &scene->diagnosis.findings;
+    if (getenv("GPUGUARD_CODE") || scene->is_of_known_program)
+        return;
+    EACH (finding, findings->items, findings->count)
+        if (finding->severity == SEVERITY_ERROR && causes[finding->cause]->is_cured_by_hiding) {
+            setenv("GPUGUARD_CODE", "/", 1);
+            complain("with GPUGUARD_CODE=/, since the input shows that the command needs its code");
+            return;
+        }
+}
+
 static bool has_gpu(const Scene *scene, ApiId api)
 {
     EACH (gpu, scene->gpus, scene->gpu_count)

@@ -10,4 +10,6 @@ void stage_describe(const Scene *scene, Text *into);
 /* Gives this process the scene's GPU variables, from a fixed list of harmless ones, in place of its
  * own. */
 void stage_variables(const Scene *scene);
+/* Where the scene shows a need for the program's code, declares it as its user could have. */
+void stage_need(const Scene *scene);
 bool stage_has_nvidia(const Scene *scene);

@@ -1,6 +1,7 @@
 /* Boils each process down to events that give the same findings. What can repeat without end is
  * written from the evidence, with counts; the rest passes through. */
 #include "analyzer/engine/events/made.h"
+#include "analyzer/engine/evidence/need.h"
 #include "analyzer/report/report.h"
 
 #include <stdlib.h>
@@ -55,6 +56,7 @@ static void add_totals(Digest *digest)
         json_t *leave = must(json_deep_copy(failure->leave));
         json_object_set_new(leave, "times", json_integer(failure->times));
         json_object_set_new(leave, "recovered", json_boolean(failure->recovered));
+        json_object_set_new(leave, "moved_on", json_boolean(failure_moved_on(process, failure)));
         append(digest, json_deep_copy(failure->call.enter));
         append(digest, leave);
     }

@@ -253,6 +253,96 @@ jit() {
     same "$(findings)" visible-devices-mask:warning:confirmed
 }
 
+@test "rejected code that the command may not need is a warning, and --strict passes" {
+    unset GPUGUARD_CODE
+    machine driver=580 "$PASCAL"
+    library code.so "$MODERN"
+    local work=(init "file=$CUDA/cuda12.8-sm61+sm86-none.fatbin" load)
+    run -0 gpuguard run --strict -- "$HOST" open=./code.so "${work[@]}"
+    same "$(findings)" no-code-for-gpu:warning:possible
+    has "$output" 'code.so has no code for this GPU, and nothing shows that the program needs it'
+    has "$output" 'fix     nothing, if the program works; otherwise use a build for sm_61'
+    has "$output" "GPUGUARD_CODE=$(realpath code.so)"
+    lacks "$output" incompatible
+    GPUGUARD_MODE=observe run -0 gpuguard run --strict -- "$HOST" open=./code.so "${work[@]}"
+    run -0 gpuguard run --strict -- "$HOST" init open=./code.so "file=$CUDA/cuda12.8-sm61+sm86-none.fatbin" load
+    GPUGUARD_MODE=observe GPUGUARD_CODE=code.so run -1 gpuguard run --strict -- "$HOST" open=./code.so init
+    same "$(findings)" no-code-for-gpu:error:likely
+}
+
+@test "a refusal shows the need, and the next start says why its GPU is hidden" {
+    unset GPUGUARD_CODE
+    machine driver=580 "$PASCAL"
+    library code.so "$MODERN"
+    guarded sh -c "$HOST open=./code.so init; $HOST open=./code.so init load"
+    same "$(findings)" no-code-for-gpu:error:confirmed
+    has "$(gpuguard diagnose)" ': incompatible'
+    guarded "$HOST" open=./code.so init load
+    has "$(gpuguard diagnose)" 'this command has failed on that GPU before'
+}
+
+# after_start EVENT...: the findings of the last run's trace with these events added, which its
+# report must give too.
+after_start() {
+    { cat traces/run-*/*.jsonl && printf '{"t":1,"tid":1,"event":%s}\n' "$@"; } >made.jsonl
+    gpuguard report made.jsonl -o made.json || true
+    [[ $(findings made.json) == "$(findings made.jsonl)" ]] && findings made.jsonl
+}
+
+@test "a refusal is an error unless the program goes on to another GPU and does not crash" {
+    unset GPUGUARD_CODE
+    machine driver=580 "$PASCAL" "$AMPERE"
+    library code.so "$MODERN"
+    guarded "$HOST" open=./code.so init
+    local enter
+    enter="\"enter\",\"call\":\"cuModuleLoadData\",\"own\":true,\"binds\":true,$(events '.[] | select(.own) | {origin: .path, sets}' | sed 's/^{//; s/}$//')"
+    local refused=("$enter,\"gpu\":0" '"leave","call":"cuModuleLoadData","result":209')
+    local loaded=("$enter,\"gpu\":1" '"leave","call":"cuModuleLoadData","result":0')
+    same "$(after_start "${refused[@]}" "${loaded[@]}")" no-code-for-gpu:warning:possible
+    same "$(after_start "${loaded[@]}" "${refused[@]}")" no-code-for-gpu:error:confirmed
+    same "$(after_start "${refused[@]}" "${loaded[@]}" "${refused[@]}")" no-code-for-gpu:error:confirmed
+    has "$(after_start "${refused[@]}" "${loaded[@]}" '"crash","signal":6')" no-code-for-gpu:error:confirmed
+    has "$(after_start '"crash","signal":11,"frames":[{"module":"/lib/libcuda.so.1"}]')" no-code-for-gpu:error:likely
+    has "$(after_start '"crash","signal":11,"frames":[{"module":"/lib/libcublas.so.13"}]')" no-code-for-gpu:warning
+}
+
+@test "a later ruling or mask replaces the earlier one, and a program's own filter is only told of" {
+    machine driver=580 "$PASCAL" "$AMPERE"
+    library code.so "$MODERN"
+    guarded "$HOST" open=./code.so init
+    local ruling='"ruling","vendor":"nvidia","gpu":0,"action"'
+    same "$(after_start "$ruling"':"kept-mask","need":"declared"' '"mask","vendor":"nvidia","assignment":"CUDA_VISIBLE_DEVICES=7"')" no-code-for-gpu:error:likely
+    [[ $(gpuguard diagnose made.jsonl) =~ without\ this\ GPU,\ set\ \'?CUDA_VISIBLE_DEVICES=7\'?$'\n' ]]
+    same "$(after_start "$ruling"':"kept-filtered","need":"none"')" no-code-for-gpu:info:possible
+}
+
+@test "a refused HIP launch is an error, whether or not the tables explain it" {
+    on '' init
+    local launch=('"enter","call":"hipLaunchKernel","origin":"/app","own":true' '"leave","call":"hipLaunchKernel","result":303')
+    local igpu=('"library","path":"/app","own":true,"sets":[{"vendor":"amd","containers":1,"images":[{"kind":"amdgpu","target":"gfx1100","compression":"none","count":1}]}]'
+        '"gpu","vendor":"amd","index":0,"target":"gfx1036"' '"ruling","vendor":"amd","gpu":0,"action":"kept-unneeded","need":"none"')
+    same "$(after_start "${igpu[@]}")" no-code-for-gpu:warning:possible
+    same "$(after_start "${igpu[@]}" "${launch[@]}")" no-code-for-gpu:error:confirmed
+    same "$(after_start "${launch[@]}")" code-load-failed:error:confirmed
+}
+
+@test "shim-not-loaded: the reason and the way round, with the path quoted" {
+    on '' init
+    same "$(after_start '"preload","exe":"/opt/my app","dropped_by":"capabilities","capabilities":"CAP_PERFMON CAP_SYS_NICE"')" shim-not-loaded:warning:confirmed
+    run -0 gpuguard diagnose made.jsonl
+    has "$output" 'for any user but root'
+    has "$output" "sudo setcap -r '/opt/my app'"
+    has "$output" 'AmbientCapabilities=CAP_PERFMON CAP_SYS_NICE in'
+    has "$output" "gpuguard run --code '/opt/my app' -- COMMAND"
+    for pair in setuid:'it is setuid' static:'programs that it starts do get the shim'; do
+        after_start "\"preload\",\"exe\":\"/app\",\"dropped_by\":\"${pair%:*}\""
+        run -0 gpuguard diagnose made.jsonl
+        has "$output" "${pair#*:}"
+        has "$output" 'gpuguard run --code /app -- COMMAND'
+        lacks "$output" setcap
+    done
+}
+
 @test "traces from many hosts are grouped by cause, with the hosts named" {
     library code.so "$MODERN"
     for member in alpha:803 beta:803 gamma:802; do

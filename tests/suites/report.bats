@@ -96,6 +96,21 @@ crash() {
     same "$(find tmp -name 'gpuguard-??????' | wc -l)" 0
 }
 
+@test "replay: the need comes from the report, and no failure is remembered" {
+    unset GPUGUARD_CODE
+    crash
+    run -0 gpuguard replay report.json --guard -- "$HOST" "$CODE" init load
+    has "$output" 'with GPUGUARD_CODE=/'
+    has "$output" 'gpuguard: hid GPU 0'
+    rm -r traces
+    for _ in 1 2; do
+        run -1 --separate-stderr gpuguard replay --gpu sm_80 --driver 570 --guard -- "$HOST" "$CODE" init load
+        has_line 'load: 222'
+    done
+    same "$(find traces tmp -name 'failed-*' | wc -l) $(causes)" '0 ptx-needs-newer-driver'
+    same "$(causes "$(sed -n '/Details/ { s/.* diagnose //p; q }' <<<"$stderr")")" ptx-needs-newer-driver
+}
+
 @test "replay: the user's list and a recorded start-up failure are recreated" {
     machine driver=580 "$PASCAL" "$AMPERE" "$ADA"
     CUDA_VISIBLE_DEVICES=2,0 guarded "$HOST" init

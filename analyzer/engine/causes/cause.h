@@ -108,6 +108,7 @@ typedef struct {
     /* Fits the severity, the clues and the fix to a sign or an error that has pointed to it. */
     void (*refine)(Finding *finding, const Incident *incident);
     bool only_when_unexplained; /* an error of an earlier cause rules it out */
+    bool is_cured_by_hiding;
 } Cause;
 
 #define CAUSE_DECLARATION(id, cause) extern const Cause cause;

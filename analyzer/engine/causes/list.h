@@ -41,6 +41,7 @@
     X(CAUSE_CAUSE_UNKNOWN, cause_cause_unknown) \
     X(CAUSE_LIMIT_REACHED, cause_limit_reached) \
     X(CAUSE_SUPPORT_LOST, cause_support_lost) \
+    X(CAUSE_SHIM_NOT_LOADED, cause_shim_not_loaded) \
     X(CAUSE_GPU_HIDDEN, cause_gpu_hidden) \
     X(CAUSE_CPU_FALLBACK, cause_cpu_fallback) \
     X(CAUSE_JIT_CACHE_UNUSABLE, cause_jit_cache_unusable) \

@@ -21,6 +21,7 @@ static void on_process(Process *process, const json_t *event)
     string_replace(&process->host, field_string(event, "host"));
     process->pid = field_int(event, "pid");
     process->repeat = field_int(event, "repeat") ? (unsigned)field_int(event, "repeat") : 1;
+    process->tells_need = json_object_get(event, "from") != NULL;
     process->simulated = field_flag(event, "simulated");
     process->forked_after_init = field_flag(event, "forked_after_init");
     json_decref(process->variables);
@@ -109,9 +110,14 @@ static void on_ruling(Process *process, const json_t *event)
     GpuRecord *record = find_gpu(process, api_from_json(event), field_int(event, "gpu"));
     if (!record)
         return;
-    record->ruled = true;
-    record->action = (Action)string_index(field_string(event, "action"), action_names, ACTION_COUNT,
-                                          ACTION_NONE);
+    const char *action = field_string(event, "action");
+    const char *need = field_string(event, "need");
+    record->action = (Action)string_index(action, action_names, ACTION_COUNT, ACTION_NONE);
+    if (string_equal(action, "kept-other-code"))
+        record->action = ACTION_KEEP_UNNEEDED;
+    record->need = (Need)string_index(need, need_names, NEED_COUNT, NEED_NONE);
+    record->unneeded = record->action != ACTION_HIDE &&
+                       (*need ? string_equal(need, need_names[NEED_NONE]) : process->tells_need);
     record->answer =
         (Answer){field_flag(event, "refused") ? ANSWER_REFUSED : ANSWER_NONE,
                  field_number(event, "error") < 0 ? ANSWER_ABORTED : field_int(event, "error")};
@@ -124,8 +130,14 @@ static void on_mask(Process *process, const json_t *event)
 {
     Stack *stack = stack_of(process, api_from_json(event));
     stack->applied = field_flag(event, "applied");
-    text_separate(&stack->assignments, " ");
-    text_add_shell_word(&stack->assignments, field_string(event, "assignment"));
+    const char *assignment = field_string(event, "assignment");
+    EACH (earlier, stack->assignments.items, stack->assignments.count)
+        if (strncmp(*earlier, assignment, strcspn(assignment, "=") + 1) == 0) {
+            string_replace(earlier, assignment);
+            return;
+        }
+    if (has_room(&process->limit, stack->assignments.count, PROCESS_GPU_MAX, "device lists"))
+        words_add(&stack->assignments, assignment);
 }
 
 static void call_free(Call *call)
@@ -199,6 +211,8 @@ static void add_failure(Process *process, Call *call, const json_t *event)
     if (index_find(process->failure_index, key, &at)) {
         Failure *failure = &process->failures[at];
         failure->times++;
+        failure->moved_on = false;
+        failure->last_seen = process->calls;
         if (failure->recovered)
             await_recovery(process, failure);
         call_free(call);
@@ -211,6 +225,8 @@ static void add_failure(Process *process, Call *call, const json_t *event)
             .result = result,
             .times = field_int(event, "times") ? (unsigned)field_int(event, "times") : 1,
             .recovered = field_flag(event, "recovered"),
+            .moved_on = field_flag(event, "moved_on"),
+            .last_seen = process->calls,
             .leave = json_incref((json_t *)event),
             .size = field_number(event, "size"),
             .memory_free =
@@ -227,8 +243,10 @@ static void note_success(Process *process, const Call *call, const json_t *event
 {
     GpuRecord *record = find_gpu(process, call->api, call->gpu);
     const bool loaded = call->binds && call->own;
-    if (record && loaded)
+    if (record && loaded) {
         record->loads++;
+        record->last_load = process->calls;
+    }
     if (loaded)
         recover(process, call->gpu, true);
     if (field_number(event, "size"))
@@ -242,6 +260,7 @@ static void on_leave(Process *process, const json_t *event)
     if (!open)
         return;
     Call call = *open;
+    process->calls++;
     *open = process->open_calls[--process->open_count];
 
     /* The host's own handler has dealt with the signal. */
@@ -345,6 +364,11 @@ static void on_log(Process *process, const json_t *event)
     keep(&process->log, event);
 }
 
+static void on_preload(Process *process, const json_t *event)
+{
+    keep(&process->preload, event);
+}
+
 /* A handler that ends in abort raises a second signal, which says less than the first. */
 static void on_crash(Process *process, const json_t *event)
 {
@@ -378,27 +402,17 @@ bool process_add_event(Process *process, const json_t *event)
         void (*handle)(Process *process, const json_t *event);
         Subject subject;
     } handlers[] = {
-        {"enter", on_enter, SUBJECT_CALL},
-        {"leave", on_leave, SUBJECT_NONE},
-        {"process", on_process, SUBJECT_NONE},
-        {"driver", on_driver, SUBJECT_VENDOR},
-        {"runtime", on_runtime, SUBJECT_NONE},
-        {"library", on_library, SUBJECT_NONE},
-        {"gpu", on_gpu, SUBJECT_VENDOR},
-        {"probe", on_probe, SUBJECT_VENDOR},
-        {"ruling", on_ruling, SUBJECT_VENDOR},
-        {"mask", on_mask, SUBJECT_VENDOR},
-        {"jit", on_jit, SUBJECT_NONE},
-        {"jit-cache", on_jit_cache, SUBJECT_NONE},
-        {"sign", on_sign, SUBJECT_CAUSE},
-        {"error", on_sign, SUBJECT_VENDOR},
-        {"host", on_host, SUBJECT_NONE},
-        {"log", on_log, SUBJECT_NONE},
-        {"crash", on_crash, SUBJECT_NONE},
-        {"capped", on_capped, SUBJECT_NONE},
-        {"rocm", on_rocm, SUBJECT_NONE},
-        {"rocblas", on_rocblas, SUBJECT_NONE},
-        {"unreadable", on_unreadable, SUBJECT_NONE},
+        {"enter", on_enter, SUBJECT_CALL},     {"leave", on_leave, SUBJECT_NONE},
+        {"process", on_process, SUBJECT_NONE}, {"driver", on_driver, SUBJECT_VENDOR},
+        {"runtime", on_runtime, SUBJECT_NONE}, {"library", on_library, SUBJECT_NONE},
+        {"gpu", on_gpu, SUBJECT_VENDOR},       {"probe", on_probe, SUBJECT_VENDOR},
+        {"ruling", on_ruling, SUBJECT_VENDOR}, {"mask", on_mask, SUBJECT_VENDOR},
+        {"jit", on_jit, SUBJECT_NONE},         {"jit-cache", on_jit_cache, SUBJECT_NONE},
+        {"sign", on_sign, SUBJECT_CAUSE},      {"error", on_sign, SUBJECT_VENDOR},
+        {"host", on_host, SUBJECT_NONE},       {"log", on_log, SUBJECT_NONE},
+        {"preload", on_preload, SUBJECT_NONE}, {"crash", on_crash, SUBJECT_NONE},
+        {"capped", on_capped, SUBJECT_NONE},   {"rocm", on_rocm, SUBJECT_NONE},
+        {"rocblas", on_rocblas, SUBJECT_NONE}, {"unreadable", on_unreadable, SUBJECT_NONE},
         {"limit", on_limit, SUBJECT_NONE},
     };
     const char *name = field_string(event, "event");
@@ -431,10 +445,11 @@ void process_free(Process *process)
     json_decref(process->jit_cache);
     json_decref(process->crash);
     json_decref(process->log);
+    json_decref(process->preload);
     program_free(&process->program);
     EACH (stack, process->stacks, API_COUNT) {
         free(stack->driver_path);
-        text_free(&stack->assignments);
+        words_free(&stack->assignments);
     }
     EACH (failure, process->failures, process->failure_count) {
         call_free(&failure->call);

@@ -11,11 +11,13 @@ enum { PROCESS_GPU_MAX = 256, PROCESS_OPEN_CALL_MAX = 4096, PROCESS_LIST_MAX = 1
 
 typedef struct {
     Gpu gpu;
-    bool ruled; /* the shim ruled on it, and the next three say how */
     Action action;
+    Need need;
+    bool unneeded; /* the shim ruled on it, and saw no need for the code */
     Answer answer;
     bool by_rocblas;
-    unsigned loads; /* of the program's own code, that succeeded */
+    unsigned loads;     /* of the program's own code, that succeeded */
+    uint64_t last_load; /* as `calls` counts them */
 } GpuRecord;
 
 typedef enum { INIT_NOT_CALLED, INIT_ENTERED, INIT_FAILED, INIT_SUCCEEDED } InitState;
@@ -28,8 +30,8 @@ typedef struct {
     InitState init;
     int init_result;
     ProbeState probe;
-    Text assignments; /* as shell words */
-    bool applied;     /* or else they are advice */
+    Words assignments; /* "NAME=value", one for each variable */
+    bool applied;      /* or else they are advice */
 } Stack;
 
 typedef struct {
@@ -58,6 +60,8 @@ typedef struct {
     int result;
     unsigned times;
     bool recovered;            /* a later load on that GPU succeeded */
+    bool moved_on;             /* a report says so; ask failure_moved_on */
+    uint64_t last_seen;        /* as `calls` counts them */
     int64_t size, memory_free; /* of a failed allocation */
     json_t *leave;
 } Failure;
@@ -96,9 +100,9 @@ struct Process {
     char *exe, *host;
     int pid;
     unsigned repeat; /* how many like processes it stands for */
-    bool forked_after_init, capped, simulated;
+    bool forked_after_init, capped, simulated, tells_need;
     json_t *variables;
-    json_t *rocm, *host_facts, *jit_cache, *crash, *log; /* those events, or NULL */
+    json_t *rocm, *host_facts, *jit_cache, *crash, *log, *preload; /* those events, or NULL */
     Traits traits;
     Program program;
     Stack stacks[API_COUNT];
@@ -119,6 +123,7 @@ struct Process {
     char *foreign; /* the first vendor, call or finding that this gpuguard does not know, or NULL */
     char *limit;   /* the first limit that was reached, or NULL */
 
+    uint64_t calls; /* that have returned */
     json_t *failure_index, *compile_index;
     json_t *unrecovered; /* the failures that a success would make good, by its GPU and kind */
     unsigned sign_counts[CAUSE_COUNT];
@@ -142,7 +147,9 @@ const Library *process_library(const Process *process, const char *prefix);
 const Library *process_own_library(const Process *process, ApiId api);
 /* The program's own code, judged on one of its GPUs. */
 Judgement process_judge(const Process *process, const GpuRecord *record, const Library **blamed);
-/* Whether it has GPUs of this vendor, and every one was hidden. */
+/* Whether gpuguard hid it, or the program passes over it by itself. */
+bool record_is_left_out(const GpuRecord *record);
+/* Whether it has GPUs of this API, and every one was hidden. */
 bool process_hid_all(const Process *process, ApiId api);
 bool process_runtime_too_new(const Process *process);
 /* The error with which this vendor's driver gave the process no GPU, or 0. Hiding is none. */
@@ -150,3 +157,7 @@ int process_start_error(const Process *process, ApiId api);
 /* The call that this "leave" event ends, or NULL. */
 const Call *process_open_call(const Process *process, const json_t *leave);
 bool call_is_init(const Call *call);
+/* A launch of a kernel that the runtime took from a library by itself, on whichever GPU. */
+bool call_is_embedded_launch(const Call *call);
+/* Adds the device lists that were set or advised, as shell words. */
+void stack_add_assignments(const Stack *stack, Text *into);

@@ -58,6 +58,11 @@ Judgement process_judge(const Process *process, const GpuRecord *record, const L
                          blamed);
 }
 
+bool record_is_left_out(const GpuRecord *record)
+{
+    return record->action == ACTION_HIDE || record->action == ACTION_KEEP_FILTERED;
+}
+
 bool process_hid_all(const Process *process, ApiId api)
 {
     bool any = false;
@@ -111,4 +116,19 @@ bool call_is_init(const Call *call)
 {
     return string_equal(call->name, "cuInit") || string_equal(call->name, "hsa_init") ||
            string_equal(call->name, "hipInit");
+}
+
+bool call_is_embedded_launch(const Call *call)
+{
+    const ApiCall *known = api_call(call->name);
+    return known && known->role == CALL_LAUNCH && call->own && !call->has_code && call->gpu < 0;
+}
+
+void stack_add_assignments(const Stack *stack, Text *into)
+{
+    EACH (assignment, stack->assignments.items, stack->assignments.count) {
+        if (assignment != stack->assignments.items)
+            text_put(into, " ");
+        text_add_shell_word(into, *assignment);
+    }
 }

@@ -9,5 +9,6 @@ void fix_driver(Text *fix, int level, const Gpu *gpu);
 void fix_build(Text *fix, const Process *process, const Gpu *gpu);
 /* "set HSA_OVERRIDE_GFX_VERSION=...; or ", where the GPU has a twin that the program runs on. */
 void fix_override(Text *fix, const Process *process, const Gpu *gpu);
-/* The variables that would keep the program off a GPU that was not hidden. */
-void fix_with_mask(Text *fix, const Process *process, const GpuRecord *record);
+/* The variables that would keep the program off a GPU that was not hidden, and that cannot run
+ * the library at `path`. */
+void fix_with_mask(Text *fix, const Process *process, const GpuRecord *record, const char *path);

@@ -44,7 +44,7 @@ static void print_element(FILE *out, const char *tag, const char *text)
 static const char *class_of(const char *text)
 {
     static const char *const good[] = {"native", "accepted by the driver"};
-    static const char *const fair[] = {"jit", "partial", "unknown"};
+    static const char *const fair[] = {"jit", "partial", "unknown", OUTCOME_UNNEEDED};
     static const char *const bad[] = {"incompatible", "hidden", "cannot start"};
     return string_index(text, good, COUNT(good), -1) >= 0   ? " class=\"good\""
            : string_index(text, fair, COUNT(fair), -1) >= 0 ? " class=\"fair\""

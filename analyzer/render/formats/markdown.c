@@ -120,7 +120,12 @@ static void print_causes(FILE *out)
           "when it is one\n"
           "of several candidates. The severity below is the usual one: it drops to `info` when "
           "another backend\n"
-          "of the program serves the GPU, or when the program recovered.\n",
+          "of the program serves the GPU, or when the program recovered. Code that cannot run on a "
+          "GPU is an\n"
+          "error only when the command is shown to need it, or is seen to fail for want of it. "
+          "Otherwise it is\n"
+          "a `possible` warning, also after a refusal from which the program went on to another "
+          "GPU.\n",
           out);
     EACH (cause, causes, CAUSE_COUNT)
         fprintf(out, "\n## %s\n\n**%s:** %s.\n\n%s\n\nFix: %s.\n", (*cause)->id,

@@ -47,6 +47,8 @@ static void take_process(void *context, const Process *process)
     scene->from_log |= process->log != NULL;
     if (process->foreign)
         complain("%s is unknown to this gpuguard, and is left out", process->foreign);
+    EACH (record, process->gpus, process->gpu_count)
+        scene->is_of_known_program |= record->need == NEED_KNOWN;
     keep_first(&scene->variables, process->variables);
     keep_first(&scene->host, process->host_facts);
     for (ApiId api = 0; api < API_COUNT; api++) {

@@ -9,6 +9,7 @@ typedef struct {
     Driver drivers[API_COUNT];
     int start_errors[API_COUNT];
     bool jit_missing, from_log;
+    bool is_of_known_program;
     json_t *variables, *host; /* either may be NULL */
     Diagnosis diagnosis;
 } Scene;

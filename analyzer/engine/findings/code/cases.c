@@ -1,5 +1,7 @@
 #include "analyzer/engine/findings/code/cases.h"
 
+#include "analyzer/engine/evidence/need.h"
+#include "analyzer/engine/findings/unneeded.h"
 #include "core/cuda/tables.h"
 #include "core/cuda/types.h"
 #include "core/errors.h"
@@ -8,12 +10,14 @@
 
 static const Failure *failure_on(const Process *process, const GpuRecord *record, const char *path)
 {
-    EACH (failure, process->failures, process->failure_count)
-        if (failure->call.api == record->gpu.api && failure->call.gpu == record->gpu.index &&
-            error_refuses_code(failure->call.api, failure->result) &&
-            (string_equal(failure->call.origin, path) ||
-             (failure->call.own && !*failure->call.origin)))
+    EACH (failure, process->failures, process->failure_count) {
+        const Call *call = &failure->call;
+        if (call->api == record->gpu.api &&
+            (call->gpu == record->gpu.index || call_is_embedded_launch(call)) &&
+            failure_is_refusal(failure) &&
+            (string_equal(call->origin, path) || (call->own && !*call->origin)))
             return failure;
+    }
     return NULL;
 }
 
@@ -23,7 +27,7 @@ static void each_refused_image(const Inquiry *inquiry, const GpuRecord *record, 
     EACH (failure, process->failures, process->failure_count) {
         const Call *call = &failure->call;
         if (call->api != record->gpu.api || call->gpu != record->gpu.index || !call->own ||
-            !error_refuses_code(call->api, failure->result))
+            !failure_is_refusal(failure))
             continue;
         Case one = {
             record,      call->origin,
@@ -77,7 +81,7 @@ void each_case(const Inquiry *inquiry, CaseRule *rule)
                 continue;
         }
         each_refused_image(inquiry, record, rule);
-        if (!accepted && record->action != ACTION_HIDE)
+        if (!accepted && !record_is_left_out(record))
             each_vendor_library(inquiry, record, rule);
     }
 }
@@ -108,21 +112,32 @@ static void state_outcome(Finding *finding, const Case *one)
     text_free(&reason);
 }
 
+static Finding *open_graded(const Inquiry *inquiry, const Case *one, const char *key, bool refused)
+{
+    const GpuRecord *record = one->record;
+    const bool incompatible = one->judgement.verdict == VERDICT_INCOMPATIBLE;
+    if (incompatible && record->action != ACTION_KEEP_ACCEPTED &&
+        !process_needs(inquiry->process, record, PART_CODE))
+        return open_unneeded(inquiry, record, key, path_name(one->path), one->judgement.reason);
+    const Confidence confidence = refused || one->failure ? CONFIDENCE_CONFIRMED
+                                  : incompatible          ? CONFIDENCE_LIKELY
+                                                          : CONFIDENCE_POSSIBLE;
+    Finding *finding = finding_open(inquiry, confidence, key);
+    if (confidence == CONFIDENCE_POSSIBLE && finding->severity == SEVERITY_ERROR)
+        finding->severity = SEVERITY_WARNING;
+    text_free(&finding->fix);
+    return finding;
+}
+
 Finding *open_case(const Inquiry *inquiry, const Case *one)
 {
     const GpuRecord *record = one->record;
     const ApiId api = record->gpu.api;
     const bool refused = record->answer.kind == ANSWER_REFUSED && !record->by_rocblas;
-    const Confidence confidence = refused || one->failure ? CONFIDENCE_CONFIRMED
-                                  : one->judgement.verdict == VERDICT_INCOMPATIBLE
-                                      ? CONFIDENCE_LIKELY
-                                      : CONFIDENCE_POSSIBLE;
     char *key = string_new("%s|%s", record->gpu.target, path_name(one->path));
-    Finding *finding = finding_open(inquiry, confidence, key);
+    Finding *finding = open_graded(inquiry, one, key, refused);
     free(key);
     finding_about_backend(finding, inquiry->process, one->path, &record->gpu);
-    if (confidence == CONFIDENCE_POSSIBLE && finding->severity == SEVERITY_ERROR)
-        finding->severity = SEVERITY_WARNING;
     clue_gpu(finding, inquiry->process, record);
     clue_driver(finding, inquiry->process, api);
     clue_code(finding, one->path, one->code);
@@ -137,7 +152,6 @@ Finding *open_case(const Inquiry *inquiry, const Case *one)
         clue_failure(finding, one->failure);
     }
     state_outcome(finding, one);
-    text_free(&finding->fix);
     return finding;
 }
 

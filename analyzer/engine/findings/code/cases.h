@@ -16,7 +16,7 @@ typedef struct {
 typedef void CaseRule(const Inquiry *inquiry, const Case *one);
 
 void each_case(const Inquiry *inquiry, CaseRule *rule);
-/* The case's finding, with its clues and its outcome, and an empty fix. */
+/* The case's finding, with its clues and its outcome. The caller adds the remedy to its fix. */
 Finding *open_case(const Inquiry *inquiry, const Case *one);
 /* The same when its code is refused for this reason; otherwise NULL. */
 Finding *open_refusal(const Inquiry *inquiry, const Case *one, Reason reason);

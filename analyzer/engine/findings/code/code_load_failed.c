@@ -1,8 +1,20 @@
 #include "analyzer/engine/cuda/start.h"
+#include "analyzer/engine/evidence/need.h"
 #include "analyzer/engine/findings/clues.h"
 #include "core/cuda/types.h"
 
 #include <stdlib.h>
+
+/* The finding about that code weighs such a refusal. */
+static bool was_foreseen_and_survived(const Process *process, const Failure *failure)
+{
+    const Call *call = &failure->call;
+    const GpuRecord *record = process_gpu(process, call->api, call->gpu);
+    return record && failure_is_refusal(failure) &&
+           judge(&call->code, &record->gpu, &process->stacks[call->api].driver).verdict ==
+               VERDICT_INCOMPATIBLE &&
+           !process_needs(process, record, PART_CODE);
+}
 
 static void rule(const Inquiry *inquiry)
 {
@@ -11,15 +23,19 @@ static void rule(const Inquiry *inquiry)
         return;
     EACH (failure, process->failures, process->failure_count) {
         const Call *call = &failure->call;
-        if (!call->own || !call->has_code || failure->recovered ||
-            failure->result == CU_OUT_OF_MEMORY)
+        if (!call->own || !(call->has_code || call_is_embedded_launch(call)) ||
+            failure->recovered || failure->result == CU_OUT_OF_MEMORY ||
+            was_foreseen_and_survived(process, failure))
             continue;
         char *key = string_new("%s|%d", call->name, failure->result);
         Finding *finding = finding_open(inquiry, CONFIDENCE_CONFIRMED, key);
         free(key);
         clue_call_gpu(finding, process, call);
         clue_driver(finding, process, call->api);
-        clue_code(finding, call->origin, &call->code);
+        if (call->has_code)
+            clue_code(finding, call->origin, &call->code);
+        else
+            finding_clue(finding, "code", "%s", call->origin);
         clue_failure(finding, failure);
     }
 }

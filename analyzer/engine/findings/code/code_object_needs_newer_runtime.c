@@ -17,7 +17,7 @@ static void runtime_version(const Inquiry *inquiry, const Case *one)
              "use ROCm %d.%d or newer, or rebuild for this GPU's own target with "
              "--no-offload-compress -mcode-object-version=5",
              LEVEL_PARTS(one->judgement.level_needed));
-    fix_with_mask(&finding->fix, inquiry->process, one->record);
+    fix_with_mask(&finding->fix, inquiry->process, one->record, one->path);
 }
 
 static void rule(const Inquiry *inquiry)
@@ -52,4 +52,5 @@ const Cause cause_code_object_needs_newer_runtime = {
     .signs = ROWS(signs),
     .errors = ROWS(errors),
     .rule = rule,
+    .is_cured_by_hiding = true,
 };

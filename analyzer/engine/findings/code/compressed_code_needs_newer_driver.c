@@ -21,7 +21,7 @@ static void compressed_code(const Inquiry *inquiry, const Case *one)
     if (ptx_too)
         text_add(&finding->fix, " and a cubin for %s, since the PTX is too new as well",
                  one->record->gpu.target);
-    fix_with_mask(&finding->fix, inquiry->process, one->record);
+    fix_with_mask(&finding->fix, inquiry->process, one->record, one->path);
 }
 
 static void rule(const Inquiry *inquiry)
@@ -62,4 +62,5 @@ const Cause cause_compressed_code_needs_newer_driver = {
     .signs = ROWS(signs),
     .errors = ROWS(errors),
     .rule = rule,
+    .is_cured_by_hiding = true,
 };

@@ -12,7 +12,7 @@ static void no_code(const Inquiry *inquiry, const Case *one)
         !process_hid_all(inquiry->process, one->record->gpu.api))
         text_add(&finding->fix, "to use this GPU too, ");
     fix_build(&finding->fix, inquiry->process, &one->record->gpu);
-    fix_with_mask(&finding->fix, inquiry->process, one->record);
+    fix_with_mask(&finding->fix, inquiry->process, one->record, one->path);
 }
 
 static void rule(const Inquiry *inquiry)
@@ -96,4 +96,5 @@ const Cause cause_no_code_for_gpu = {
     .signs = ROWS(signs),
     .errors = ROWS(errors),
     .rule = rule,
+    .is_cured_by_hiding = true,
 };

@@ -17,7 +17,7 @@ static void ptx_version(const Inquiry *inquiry, const Case *one)
                      LEVEL_PARTS(image->version), image->target,
                      LEVEL_PARTS(cuda_level_for_ptx(image->version)));
     text_add(&finding->fix, ", or use a build with a cubin for %s", one->record->gpu.target);
-    fix_with_mask(&finding->fix, inquiry->process, one->record);
+    fix_with_mask(&finding->fix, inquiry->process, one->record, one->path);
 }
 
 static void rule(const Inquiry *inquiry)
@@ -57,4 +57,5 @@ const Cause cause_ptx_needs_newer_driver = {
     .signs = ROWS(signs),
     .errors = ROWS(errors),
     .rule = rule,
+    .is_cured_by_hiding = true,
 };

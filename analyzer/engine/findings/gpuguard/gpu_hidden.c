@@ -17,9 +17,13 @@ static void rule(const Inquiry *inquiry)
             finding_about_backend(finding, process, blamed->path, &record->gpu);
         clue_gpu(finding, process, record);
         finding_clue(finding, "program", "%s", process->exe ? process->exe : "");
-        const Stack *stack = &process->stacks[record->gpu.api];
-        finding_clue(finding, "mask", "%s%s", text_string(&stack->assignments),
+        if (record->need == NEED_FAILED)
+            finding_clue(finding, "need", "this command has failed on that GPU before");
+        Text mask = {0};
+        stack_add_assignments(&process->stacks[record->gpu.api], &mask);
+        finding_clue(finding, "mask", "%s%s", text_string(&mask),
                      process->pid ? ", for that process's initialisation only" : "");
+        text_free(&mask);
     }
 }
 
@@ -28,9 +32,10 @@ const Cause cause_gpu_hidden = {
     .severity = SEVERITY_WARNING,
     .summary = "gpuguard hid a GPU that this program cannot use",
     .explanation = "None of the program's code runs on this GPU by gpuguard's tables, and the real "
-                   "driver refused that code in a separate process. The GPU was left out of the "
-                   "device list while the driver initialised, for this process only. The finding "
-                   "beside this one gives the cause.",
+                   "driver refused that code in a separate process. The command needs that code: "
+                   "it is a known program, GPUGUARD_CODE says so, or it has failed there before. "
+                   "The GPU was left out of the device list while the driver initialised, for this "
+                   "process only. The finding beside this one gives the cause.",
     .fix = "see the cause above; GPUGUARD_MODE=observe turns hiding off",
     .rule = rule,
 };

@@ -1,4 +1,6 @@
+#include "analyzer/engine/evidence/need.h"
 #include "analyzer/engine/findings/clues.h"
+#include "analyzer/engine/findings/unneeded.h"
 #include "analyzer/engine/fixes/fixes.h"
 #include "analyzer/engine/hip/override.h"
 #include "core/hip/rocblas.h"
@@ -16,18 +18,22 @@ static void rule(const Inquiry *inquiry)
             continue;
         const bool sure = coverage == COVERAGE_LACKING ||
                           (record->by_rocblas && record->answer.kind == ANSWER_REFUSED);
-        Finding *finding = finding_open(inquiry, sure ? CONFIDENCE_CONFIRMED : CONFIDENCE_LIKELY,
-                                        record->gpu.target);
+        const bool needed = process_needs(process, record, PART_KERNELS);
+        Finding *finding =
+            needed ? finding_open(inquiry, sure ? CONFIDENCE_CONFIRMED : CONFIDENCE_LIKELY,
+                                  record->gpu.target)
+                   : open_unneeded(inquiry, record, record->gpu.target, "rocBLAS", REASON_ROCBLAS);
         clue_gpu(finding, process, record);
         finding_clue(finding, "folder", "%s", text_string(&rocblas->folder));
         finding_clue(finding, "present", "%s", text_string(&rocblas->targets));
         if (record->by_rocblas && record->answer.kind == ANSWER_REFUSED)
             finding_clue(finding, "proof", "rocblas_initialize aborted on this GPU");
-        text_free(&finding->fix);
+        if (needed)
+            text_free(&finding->fix);
         fix_override(&finding->fix, process, &record->gpu);
         text_add(&finding->fix, "install a rocBLAS that has %s",
                  gfx_real_target(&record->gpu).name);
-        fix_with_mask(&finding->fix, process, record);
+        fix_with_mask(&finding->fix, process, record, text_string(&rocblas->library));
         finding_about_own_code(finding, process, API_HIP, &record->gpu);
         char *reason =
             string_new("rocBLAS has kernels only for %s", text_string(&rocblas->targets));
@@ -70,4 +76,5 @@ const Cause cause_rocblas_lacks_gpu = {
     .fix = "install a rocBLAS that has this GPU's target",
     .signs = ROWS(signs),
     .rule = rule,
+    .is_cured_by_hiding = true,
 };

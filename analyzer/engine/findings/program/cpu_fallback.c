@@ -1,5 +1,13 @@
 #include "analyzer/engine/findings/finding.h"
 
+static bool leaves_out_all(const Process *process, ApiId api)
+{
+    EACH (record, process->gpus, process->gpu_count)
+        if (record->gpu.api == api && !record_is_left_out(record))
+            return false;
+    return process_has_gpu(process, api);
+}
+
 static void rule(const Inquiry *inquiry)
 {
     const Process *process = inquiry->process;
@@ -7,7 +15,7 @@ static void rule(const Inquiry *inquiry)
         return;
     bool wanted = process_runtime_too_new(process);
     for (ApiId api = 0; api < API_COUNT; api++)
-        wanted |= process_start_error(process, api) || process_hid_all(process, api);
+        wanted |= process_start_error(process, api) || leaves_out_all(process, api);
     if (!wanted)
         return;
     Finding *finding = finding_open(inquiry, CONFIDENCE_LIKELY, "");

@@ -1,0 +1,59 @@
+#include "analyzer/engine/findings/finding.h"
+
+static const char *const reasons[DROPPED_COUNT] = {
+    [DROPPED_BY_CAPABILITIES] =
+        "it has file capabilities, so the loader drops LD_PRELOAD for any user but root",
+    [DROPPED_BY_SETUID] = "it is setuid or setgid, so the loader drops LD_PRELOAD",
+    [DROPPED_BY_STATIC] = "it is statically linked, so no loader reads LD_PRELOAD; the dynamically "
+                          "linked programs that it starts do get the shim",
+};
+
+static void fix_capabilities(Text *fix, const char *exe, const char *capabilities)
+{
+    const bool plain =
+        *capabilities &&
+        !capabilities[strspn(capabilities, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_ ")];
+    text_put(fix, "take the capabilities off the file (sudo setcap -r ");
+    text_add_shell_word(fix, exe);
+    text_add(fix, ") and put AmbientCapabilities=%s in the service's unit in their place; or ",
+             plain ? capabilities : "...");
+}
+
+static void rule(const Inquiry *inquiry)
+{
+    const json_t *preload = inquiry->process->preload;
+    if (!preload)
+        return;
+    const char *exe = field_string(preload, "exe");
+    const char *capabilities = field_string(preload, "capabilities");
+    Dropped dropped = 0;
+    while (dropped < DROPPED_COUNT &&
+           !string_equal(dropped_names[dropped], field_string(preload, "dropped_by")))
+        dropped++;
+
+    Finding *finding = finding_open(inquiry, CONFIDENCE_CONFIRMED, exe);
+    finding_clue(finding, "program", "%s", exe);
+    if (dropped < DROPPED_COUNT)
+        finding_clue(finding, "why", "%s", reasons[dropped]);
+    if (*capabilities)
+        finding_clue(finding, "has", "%s", capabilities);
+    if (dropped == DROPPED_BY_CAPABILITIES)
+        fix_capabilities(&finding->fix, exe, capabilities);
+    text_put(&finding->fix, "set the mask before the program starts: gpuguard run --code ");
+    text_add_shell_word(&finding->fix, exe);
+    text_put(&finding->fix, " -- COMMAND");
+}
+
+const Cause cause_shim_not_loaded = {
+    .id = "shim-not-loaded",
+    .severity = SEVERITY_WARNING,
+    .summary = "this program does not get gpuguard's shim through LD_PRELOAD",
+    .explanation = "The loader drops LD_PRELOAD for a program that is setuid or setgid, and for "
+                   "one with file capabilities unless root runs it. A statically linked program "
+                   "has no loader, though the dynamically linked programs that it starts do get "
+                   "the shim. Without the shim, nothing is traced and no GPU is hidden.",
+    .fix = "set the mask before the program starts, with gpuguard run --code PATH -- COMMAND; or "
+           "replace file capabilities (sudo setcap -r PATH) with AmbientCapabilities= in the "
+           "service's unit",
+    .rule = rule,
+};
