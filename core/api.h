@@ -45,7 +45,9 @@ typedef struct {
     char vendor_name[8]; /* "NVIDIA" */
     char driver_noun[8]; /* what its users call the library that loads code */
     char device_variable[24];
-    int no_device; /* the error for a machine without a GPU */
+    char driver_library[16]; /* the one that loads code, without ".so" */
+    char system_driver[16];  /* its whole name, where it comes with the machine; or "" */
+    int no_device;           /* the error for a machine without a GPU */
 
     /* Word lists, as for words_have. */
     const char *variables;         /* its settings; "NAME_#" is that name with a number */
@@ -53,6 +55,11 @@ typedef struct {
     const char *runtime_libraries; /* those of them that start the GPU and load code */
     /* One that keeps its kernels in files of their own, or "", and what its users call it. */
     char kernel_library[16], kernel_library_name[16];
+    char kernel_users[32];  /* the starts of the names of the libraries that lead to it */
+    char wheel_folders[16]; /* patterns for where Python's wheels have its libraries */
+    /* Where the libraries of a program that bundles none are: variables that name an installation,
+     * and the standard folders. */
+    char home_variables[24], standard_folders[32];
 
     const GpuError *errors;
     size_t error_count;
@@ -62,6 +69,7 @@ typedef struct {
     char variant_marks[4]; /* where the architecture ends in a target such as sm_90a */
     Judgement (*judge_set)(const CodeSet *set, const Gpu *gpu, const Driver *driver);
     /* NULL without a `kernel_library`. */
+    void (*add_kernel_file)(KernelStore *store, const char *path);
     Coverage (*kernel_coverage)(const KernelStore *store, const Gpu *gpu);
     /* Whether the host has its vendor's GPUs, or the kernel driver for them. */
     bool (*has_hardware)(const HostEvent *host);

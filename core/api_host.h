@@ -46,8 +46,9 @@ typedef struct {
     /* Takes in the kernel's files that could. */
     uint64_t (*fingerprint)(const Root *root, uint64_t hash);
 
-    /* Finds the kernels of the API's `kernel_library`, which is at this path. */
-    void (*locate_kernels)(const char *library, KernelStore *store);
+    /* Finds the kernels of the API's `kernel_library`, which is at this path. With `here`, this
+     * process's variables count. */
+    void (*locate_kernels)(const char *library, bool here, KernelStore *store);
     /* Records what the other events have no place for. `companion` is as for a Probe. May be NULL.
      */
     void (*record_stack)(const Recorder *recorder, const Root *root, const Installed *installed,

@@ -14,6 +14,9 @@ typedef struct {
     char prelink_section[16]; /* or "" */
     char outside_section[16]; /* one that names code outside the file in its place, or "" */
     bool among_data;          /* its libraries also keep containers in their data sections */
+    /* The least level of the runtime that a host file of this name brings or needs, or 0. May be
+     * NULL. */
+    int (*runtime_level)(const ElfFile *elf, const char *name, const Code *code);
 
     uint16_t elf_machine; /* of a bare code file */
     void (*scan_elf)(const ElfFile *elf, Code *code);

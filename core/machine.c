@@ -30,6 +30,12 @@ void driver_describe(ApiId api, const Driver *driver, Text *into)
     api_of(api)->describe_driver(driver, into);
 }
 
+void driver_from_path(const char *path, Driver *driver)
+{
+    path_version(path, driver->version, sizeof driver->version);
+    driver->level = level_parse(driver->version);
+}
+
 void machine_copy(const Machine *from, Machine *to)
 {
     memcpy(to, from, offsetof(Machine, gpus) + from->count * sizeof *from->gpus);

@@ -56,6 +56,8 @@ void gpu_describe(const Gpu *gpu, Text *into);
 void gpu_title(const Gpu *gpu, Text *into);
 /* Adds "535.288.01 (CUDA 12.2)" or "HIP 6.3.42134". */
 void driver_describe(ApiId api, const Driver *driver, Text *into);
+/* The version that a library's real name gives, as libamdhip64.so.6.3.42134 does. */
+void driver_from_path(const char *path, Driver *driver);
 /* The same hardware, whatever its number. */
 bool gpu_same(const Gpu *a, const Gpu *b);
 /* Copies the GPUs that there are, and leaves the pages of the others untouched. */

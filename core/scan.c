@@ -124,6 +124,22 @@ static ContainerScanner *magic_scanner(uint32_t magic)
     return NULL;
 }
 
+bool scan_knows_magic(const void *head, size_t size)
+{
+    uint32_t magic = 0;
+    memcpy(&magic, head, smaller(size, sizeof magic));
+    return memcmp(&magic, ELFMAG, SELFMAG) == 0 || magic_scanner(magic);
+}
+
+int scan_runtime_level(const ElfFile *elf, const char *name, const Code *code)
+{
+    int level = 0;
+    EACH (format, formats, API_COUNT)
+        if (!level && (*format)->runtime_level)
+            level = (*format)->runtime_level(elf, name, code);
+    return level;
+}
+
 static bool scan_text(const Source *source, Code *code)
 {
     EACH (format, formats, API_COUNT)

@@ -11,6 +11,11 @@ bool scan_file(const Source *source, Code *code);
 /* Whether scan_file could find anything in this host file, going by its sections' names. */
 bool scan_may_find_code(const ElfFile *elf);
 
+/* Whether a file that starts with these bytes is an ELF file or a container. */
+bool scan_knows_magic(const void *head, size_t size);
+/* The least level of the runtime that a host file brings or needs, or 0. */
+int scan_runtime_level(const ElfFile *elf, const char *name, const Code *code);
+
 /* The one image at the start of `source`, as a program hands it to a driver. What follows it is
  * not read. Returns false when its format is unknown. */
 bool scan_image(const Source *source, Code *code);

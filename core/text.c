@@ -220,15 +220,25 @@ int string_number(const char **cursor)
 
 bool words_have(const char *words, const char *word, size_t length)
 {
-    while (words && *words) {
+    while (words && *(words += strspn(words, " "))) {
         const size_t size = strcspn(words, " ");
         const bool is_family = words[size - 1] == '*';
         if ((is_family ? length >= size - 1 : length == size) &&
             strncmp(words, word, size - is_family) == 0)
             return true;
-        words += size + (words[size] == ' ');
+        words += size;
     }
     return false;
+}
+
+bool words_next(const char **cursor, char *word, size_t size)
+{
+    if (!*cursor || !*(*cursor += strspn(*cursor, " ")))
+        return false;
+    const size_t length = strcspn(*cursor, " ");
+    string_copy(word, smaller(size, length + 1), *cursor);
+    *cursor += length;
+    return true;
 }
 
 const char *path_name(const char *path)

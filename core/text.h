@@ -51,6 +51,9 @@ int string_number(const char **cursor);
  * NULL. One that ends in * stands for all that start with it. */
 bool words_have(const char *words, const char *word, size_t length);
 
+/* Copies the next of such words, and moves past it; false at their end. */
+bool words_next(const char **cursor, char *word, size_t size);
+
 const char *path_name(const char *path);
 /* "libamdhip64.so.6.3.42134-9a63ab0" gives "6.3.42134"; a name with one number or none gives "". */
 void path_version(const char *path, char *version, size_t size);

@@ -3,8 +3,8 @@
 # shellcheck disable=SC2034 # the scripts use these names
 
 BUILD_PACKAGES=(gcc make libc6-dev libjansson-dev libzstd-dev liblz4-dev zlib1g-dev libarchive-dev libdw-dev
-    libpcre2-dev)
-TEST_PACKAGES=(bats jq python3 g++ procps zstd xz-utils zip libxml2-utils gdb util-linux
+    libpcre2-dev libcap-dev)
+TEST_PACKAGES=(bats jq python3 g++ procps zstd xz-utils zip libxml2-utils gdb util-linux libcap2-bin
     valgrind)
 REAL_PACKAGES=(libamdhip64-5 libamdhip64-dev chromium python3-jsonschema default-jdk-headless golang-go
     libjemalloc2 clang libclang-rt-dev musl-tools gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user

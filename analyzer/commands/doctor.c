@@ -1,6 +1,8 @@
 #include "analyzer/sources/machine/doctor.h"
 #include "analyzer/commands/commands.h"
 #include "analyzer/sources/machine/discover.h"
+#include "analyzer/sources/machine/libraries.h"
+#include "analyzer/sources/machine/preload.h"
 #include "analyzer/sources/machine/recorders.h"
 
 #include <stdlib.h>
@@ -15,11 +17,13 @@ static Status examine(LiveMachine *live, const char *name, const Sink *sink)
     const Recorder recorder = recorder_to_sink(sink);
     if (backends.count || !survey.failed)
         doctor_examine(live, &backends, &recorder);
-    if (name && !backends.count && !survey.failed) {
-        char *text = string_new("%s has no CUDA or ROCm code that gpuguard can find", name);
-        emit(&recorder, EVENT(sign, .api = API_COUNT, .cause = causes[CAUSE_CPU_FALLBACK]->id,
-                              .confidence = confidence_names[CONFIDENCE_LIKELY], .text = text));
-        free(text);
+    if (name && !backends.count && !survey.failed)
+        record_sign(&recorder, API_COUNT, CAUSE_CPU_FALLBACK, CONFIDENCE_LIKELY,
+                    string_new("%s has no CUDA or ROCm code that gpuguard can find", name));
+    if (name) {
+        char *executable = discover_executable(name);
+        preload_examine(executable, ANY_USER, &recorder);
+        free(executable);
     }
     sink->run_end(sink->context);
     backends_free(&backends);

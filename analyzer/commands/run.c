@@ -4,6 +4,7 @@
 #include "analyzer/sources/input/input.h"
 #include "analyzer/sources/machine/discover.h"
 #include "analyzer/sources/machine/doctor.h"
+#include "analyzer/sources/machine/preload.h"
 #include "analyzer/sources/machine/recorders.h"
 #include "core/file.h"
 #include "core/settings.h"
@@ -12,56 +13,99 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-typedef void Examination(LiveMachine *live, const Backends *backends, const Recorder *recorder);
+typedef void Examination(const LiveMachine *live, const Backends *backends,
+                         const Recorder *recorder);
 
 /* What is found is kept as a trace of the run, so that `diagnose` and `report` see it later. */
-static void examine(const Launch *launch, const Survey *survey, const char *name,
-                    Examination *examination)
+typedef struct {
+    char *path;
+    FILE *file;
+    Recorder recorder;
+} Notes;
+
+static bool notes_open(Notes *notes, const Launch *launch, const char *name)
 {
-    LiveMachine *live = NULL;
-    char *path = string_new("%s/%s", launch->folder, name);
+    notes->path = string_new("%s/%s", launch->folder, name);
     const mode_t mask = umask(077);
-    FILE *file = folder_create(launch->folder) ? fopen(path, "we") : NULL;
+    notes->file = folder_create(launch->folder) ? fopen(notes->path, "we") : NULL;
     umask(mask);
-    if (file && live_open(&live)) {
-        Backends backends = backends_of(survey, true);
-        const Recorder recorder = recorder_to_file(file);
-        examination(live, &backends, &recorder);
-        backends_free(&backends);
-        live_close(live);
-    }
-    const bool empty = file && ftell(file) == 0;
-    if (file)
-        fclose(file);
+    notes->recorder = recorder_to_file(notes->file);
+    return notes->file != NULL;
+}
+
+static void notes_close(Notes *notes, const Launch *launch)
+{
+    const bool empty = notes->file && ftell(notes->file) == 0;
+    if (notes->file)
+        fclose(notes->file);
     if (empty) {
-        unlink(path);
+        unlink(notes->path);
         rmdir(launch->folder);
     }
-    free(path);
+    free(notes->path);
+}
+
+static void examine(const Survey *survey, Examination *examination, const Recorder *recorder)
+{
+    LiveMachine *live = NULL;
+    if (!survey_has_code(survey) || !live_open(&live))
+        return;
+    Backends backends = backends_of(survey, true);
+    examination(live, &backends, recorder);
+    backends_free(&backends);
+    live_close(live);
+}
+
+static void explain_no_framework(const char *environment)
+{
+    Text names = {0};
+    EACH (profile, profiles, profile_count)
+        if ((*profile)->packages) {
+            text_separate(&names, " or ");
+            text_put(&names, (*profile)->name);
+        }
+    complain("%s imports no %s with GPU code, so nothing is hidden; for another package to decide, "
+             "give its folder to --code",
+             environment, text_string(&names));
+    text_free(&names);
 }
 
 static bool mask_first(const Launch *launch, const Words *paths)
 {
     Survey survey = {0};
+    const char *environment = NULL;
     EACH (path, paths->items, paths->count)
-        discover_program(&survey, *path);
-    const bool usable = !survey.failed && survey_has_code(&survey);
+        if (discover_needed(&survey, *path))
+            environment = *path;
+    const bool usable = !survey.failed && (environment || survey_has_code(&survey));
     if (!usable && !survey.failed)
         complain("--code %s holds no GPU code", paths->items[0]);
-    if (usable && settings_mode() == MODE_GUARD)
-        examine(launch, &survey, "0-0.jsonl", doctor_apply_mask);
+    if (usable && !survey_has_code(&survey))
+        explain_no_framework(environment);
+    if (usable && settings_mode() == MODE_GUARD) {
+        Notes notes;
+        if (notes_open(&notes, launch, "0-0.jsonl"))
+            examine(&survey, doctor_apply_mask, &notes.recorder);
+        notes_close(&notes, launch);
+    }
     survey_free(&survey);
     return usable;
 }
 
-/* A program whose backend does not even load leaves no trace. */
+/* A program that does not get the shim, or whose backend does not even load, leaves no trace. */
 static void explain_silence(const Launch *launch, const char *program)
 {
-    Survey survey = {.quiet = true};
-    discover_program(&survey, program);
-    if (survey_has_code(&survey))
-        examine(launch, &survey, "0-1.jsonl", doctor_examine);
-    survey_free(&survey);
+    Notes notes;
+    if (notes_open(&notes, launch, "0-1.jsonl")) {
+        Survey survey = {.quiet = true};
+        char *executable = discover_executable(program);
+        preload_examine(executable, getuid(), &notes.recorder);
+        discover_program(&survey, program);
+        examine(&survey, doctor_examine, &notes.recorder);
+        survey_free(&survey);
+        free(executable);
+    }
+    notes_close(&notes, launch);
 }
 
 static bool has_own_trace(const Launch *launch)

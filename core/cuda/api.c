@@ -92,6 +92,8 @@ const Api cuda_api = {
     .vendor_name = "NVIDIA",
     .driver_noun = "driver",
     .device_variable = "CUDA_VISIBLE_DEVICES",
+    .driver_library = "libcuda",
+    .system_driver = "libcuda.so.1",
     .no_device = CU_NO_DEVICE,
     .variables = "CUDA_VISIBLE_DEVICES CUDA_DEVICE_ORDER CUDA_MODULE_LOADING CUDA_FORCE_PTX_JIT "
                  "CUDA_FORCE_JIT CUDA_DISABLE_PTX_JIT CUDA_DISABLE_JIT CUDA_CACHE_DISABLE "
@@ -107,6 +109,7 @@ const Api cuda_api = {
                  "libnppicc libnppicom libnppidei libnppif libnppig libnppim libnppist libnppisu "
                  "libnppitc libnpps libnvjpeg libnvjpeg2k libnvinfer libnvinfer_* libnvonnxparser",
     .runtime_libraries = "libcuda libcudart",
+    .wheel_folders = "nvidia/*/lib",
     .errors = errors,
     .error_count = COUNT(errors),
     .calls = calls,

@@ -151,6 +151,7 @@ const CodeFormats cuda_formats = {
     .section = ".nv_fatbin",
     .prelink_section = "__nv_relfatbin",
     .among_data = true,
+    .runtime_level = cuda_runtime_level,
     .elf_machine = MACHINE_CUDA,
     .scan_elf = cubin_scan,
     .scan_text = ptx_scan,

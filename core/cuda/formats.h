@@ -23,3 +23,5 @@ bool cubin_lacks_kernels(const ElfFile *elf);
 /* The least major version of a cudart that is linked into this host file, or 0 when none is seen.
  */
 int static_runtime_major(const ElfFile *elf);
+/* As CodeFormats has it. */
+int cuda_runtime_level(const ElfFile *elf, const char *name, const Code *code);

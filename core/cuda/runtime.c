@@ -22,3 +22,22 @@ int static_runtime_major(const ElfFile *elf)
            : has_string(&data, "cuLibraryLoadData")    ? 12
                                                        : 0;
 }
+
+static int major_in_name(const char *name)
+{
+    const char *suffix = strstr(name, ".so.");
+    return suffix ? LEVEL_MAJOR(level_parse(suffix + strlen(".so."))) : 0;
+}
+
+int cuda_runtime_level(const ElfFile *elf, const char *name, const Code *code)
+{
+    char needed[128];
+    int major = 0;
+    if (elf_needs(elf, "libcudart", needed, sizeof needed))
+        major = major_in_name(needed);
+    else if (string_starts(name, "libcublas"))
+        major = major_in_name(name);
+    if (!major && code_containers(code, API_CUDA))
+        major = static_runtime_major(elf);
+    return LEVEL(major, 0);
+}

@@ -22,9 +22,9 @@ static uint64_t fingerprint(const Root *root, uint64_t hash)
     return host_hash_nodes(root, host_hash_nodes(root, hash, "/dev/dri", "renderD"), "/dev", "kfd");
 }
 
-static void locate_kernels(const char *library, KernelStore *store)
+static void locate_kernels(const char *library, bool here, KernelStore *store)
 {
-    rocblas_locate(library, getenv("ROCBLAS_TENSILE_LIBPATH"), store);
+    rocblas_locate(library, here ? getenv("ROCBLAS_TENSILE_LIBPATH") : NULL, store);
 }
 
 static void record_stack(const Recorder *recorder, const Root *root, const Installed *installed,

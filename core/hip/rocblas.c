@@ -6,28 +6,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Moves to the next of the targets; false at their end. */
-static bool next_target(const char **cursor, char name[static TARGET_MAX])
-{
-    const size_t length = strcspn(*cursor, " ");
-    string_copy(name, smaller(TARGET_MAX, length + 1), *cursor);
-    *cursor += length + ((*cursor)[length] == ' ');
-    return length > 0;
-}
-
 static bool has_target(const KernelStore *rocblas, const char *wanted)
 {
     char name[TARGET_MAX];
-    for (const char *at = text_string(&rocblas->targets); next_target(&at, name);)
+    for (const char *at = text_string(&rocblas->targets); words_next(&at, name, sizeof name);)
         if (string_equal(name, wanted))
             return true;
     return false;
 }
 
 /* TensileLibrary_lazy_<gfx>.dat, TensileLibrary_<gfx>.dat or TensileLibrary.dat, or as .yaml */
-void rocblas_add_file(KernelStore *rocblas, const char *name)
+void rocblas_add_file(KernelStore *rocblas, const char *path)
 {
     static const char stem[] = "TensileLibrary";
+    const char *name = path_name(path);
+    /* These two keep files of the same names. */
+    if (strstr(path, "hipblaslt") || strstr(path, "hipsparselt"))
+        return;
     if (!string_starts(name, stem) || !(strstr(name, ".dat") || strstr(name, ".yaml")))
         return;
     name += strlen(stem);
@@ -140,7 +135,7 @@ Coverage rocblas_coverage(const KernelStore *rocblas, const Gpu *gpu)
         return COVERAGE_UNKNOWN;
     Coverage coverage = rocblas->merged || !target.processor ? COVERAGE_UNKNOWN : COVERAGE_LACKING;
     char name[TARGET_MAX];
-    for (const char *at = rocblas->targets.data; next_target(&at, name);) {
+    for (const char *at = rocblas->targets.data; words_next(&at, name, sizeof name);) {
         GfxTarget present;
         if (string_equal(name, target.name) ||
             (target.processor && string_equal(name, target.processor->generic)))

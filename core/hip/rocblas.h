@@ -7,6 +7,6 @@
 /* Finds the folder that the library at this path would use. `chosen` is ROCBLAS_TENSILE_LIBPATH,
  * or NULL. */
 void rocblas_locate(const char *library, const char *chosen, KernelStore *rocblas);
-/* Takes in the name of one file of that folder. */
-void rocblas_add_file(KernelStore *rocblas, const char *name);
+/* Takes in the name or path of one file of that folder. */
+void rocblas_add_file(KernelStore *rocblas, const char *path);
 Coverage rocblas_coverage(const KernelStore *rocblas, const Gpu *gpu);

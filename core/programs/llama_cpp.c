@@ -128,4 +128,6 @@ const Profile llama_cpp_profile = {
         "llama-cpp-server",
     .stance = stance,
     .backends = "libggml-cuda libggml-hip libggml-vulkan libggml-sycl libggml-opencl",
+    .backend_places = "libggml-* ../lib/libggml-*",
+    .own_libraries = "libggml libggml-base",
 };

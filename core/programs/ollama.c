@@ -22,9 +22,11 @@ static Stance child_stance(const Invocation *child)
 
 const Profile ollama_profile = {
     .name = "ollama",
-    .executables = "ollama ollama_llama_server",
+    .executables = "ollama ollama_llama_server ollama-linux-amd64 ollama-linux-arm64",
     .stance = stance,
     .child_stance = child_stance,
     .backend_folders = "cuda_v* cuda_jetpack* rocm_v* mlx_cuda*",
+    .backend_places = "../lib/ollama* lib/ollama* build/lib/ollama*",
+    .backend_search = ". .. rocm",
     .variables = "OLLAMA_LLM_LIBRARY",
 };

@@ -40,8 +40,12 @@ struct Profile {
 
     const char *backends; /* its GPU libraries, without ".so", of which a GPU needs just one */
     const char *backend_folders; /* the names of folders that each hold one such backend */
+    const char *backend_places;  /* patterns for them, from the executable's folder */
+    const char *backend_search;  /* from a backend's folder: where it looks for libraries first */
+    const char *own_libraries;   /* a program that links one of these loads backends the same way */
     const char *variables;       /* its settings that choose among them, which are traced */
-    const char *packages;        /* for a Python framework: its folders in site-packages */
+    const char *packages;        /* for a Python framework: its folders in site-packages. Its
+ `backend_places` are from the environment's own folder */
 };
 
 #define X(name) extern const Profile name##_profile;

@@ -2,4 +2,8 @@
  * here: its mask has to be set before the interpreter starts. */
 #include "core/programs/profile.h"
 
-const Profile pytorch_profile = {.name = "PyTorch", .packages = "torch"};
+const Profile pytorch_profile = {
+    .name = "PyTorch",
+    .backend_places = "lib/libtorch*",
+    .packages = "torch",
+};

@@ -18,4 +18,5 @@ const Profile whisper_cpp_profile = {
                    "whisper-lsp whisper-talk-llama whisper-vad-speech-segments whisper-cpp "
                    "parakeet-cli",
     .stance = stance,
+    .backend_places = "libggml-* ../lib/libggml-*",
 };

@@ -20,8 +20,8 @@ bool cuda_driver_read(const Site *site, Cuda *cuda, Text *path, Driver *driver)
     /* The function may be another preload's, which stands in front of the driver. */
     Module module;
     if (!(module_at(site->real, &module) &&
-          library_is_among(CUDA_DRIVER_LIBRARY, path_name(module.name))) &&
-        !module_named(CUDA_DRIVER_LIBRARY, &module) && !module_at(site->real, &module))
+          library_is_among(cuda_api.driver_library, path_name(module.name))) &&
+        !module_named(cuda_api.driver_library, &module) && !module_at(site->real, &module))
         return false;
     module_path(&module, path);
     const bool complete = cuda_bind(cuda_find_in_module, &module, cuda);

@@ -5,8 +5,6 @@
 #include "shim/cuda/query.h"
 #include "shim/hooks/hook.h"
 
-#define CUDA_DRIVER_LIBRARY "libcuda"
-
 typedef enum { CUDA_CALLS(HOOK_INDEX) CUDA_HOOK_COUNT } CudaHook;
 CUDA_CALLS(HOOK_PROTOTYPE)
 

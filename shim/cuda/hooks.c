@@ -31,8 +31,9 @@ static void *wrapper(size_t call, size_t slot)
 static const Gpu *current_gpu(const Site *site)
 {
     CuResult (*get_device)(CuDevice *) =
-        visible_machine(API_CUDA) ? lookup_beside(site->real, CUDA_DRIVER_LIBRARY, "cuCtxGetDevice")
-                                  : NULL;
+        visible_machine(API_CUDA)
+            ? lookup_beside(site->real, cuda_api.driver_library, "cuCtxGetDevice")
+            : NULL;
     CuDevice device = 0;
     return get_device && get_device(&device) == CU_OK ? visible_gpu(API_CUDA, device) : NULL;
 }
@@ -40,7 +41,7 @@ static const Gpu *current_gpu(const Site *site)
 static Optional free_memory(const Site *site)
 {
     CuResult (*get_info)(size_t *, size_t *) =
-        lookup_beside(site->real, CUDA_DRIVER_LIBRARY, "cuMemGetInfo_v2");
+        lookup_beside(site->real, cuda_api.driver_library, "cuMemGetInfo_v2");
     size_t available = 0;
     size_t total = 0;
     return get_info && get_info(&available, &total) == CU_OK ? KNOWN(available) : (Optional){0};

@@ -4,7 +4,5 @@
 #include "core/hip/calls.h"
 #include "shim/hooks/hook.h"
 
-#define HIP_LIBRARY "libamdhip64"
-
 typedef enum { HIP_CALLS(HOOK_INDEX) HIP_HOOK_COUNT } HipHook;
 HIP_CALLS(HOOK_PROTOTYPE)

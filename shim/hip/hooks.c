@@ -24,7 +24,8 @@ static void *wrapper(size_t call, size_t slot)
 /* It initialises HIP, as the caller is about to. */
 static const Gpu *current_gpu(const Site *site)
 {
-    HipResult (*get_device)(int *) = lookup_beside(site->real, HIP_LIBRARY, "hipGetDevice");
+    HipResult (*get_device)(int *) =
+        lookup_beside(site->real, hip_api.driver_library, "hipGetDevice");
     int device = -1;
     return get_device && get_device(&device) == HIP_OK ? visible_gpu(API_HIP, device) : NULL;
 }

@@ -24,15 +24,13 @@ static void prepare(Start *start)
 {
     Module module;
     if ((module_at(start->site->caller, &module) &&
-         library_is_among(HIP_LIBRARY, path_name(module.name))) ||
-        module_named(HIP_LIBRARY, &module))
+         library_is_among(hip_api.driver_library, path_name(module.name))) ||
+        module_named(hip_api.driver_library, &module))
         module_path(&module, &start->driver_path);
     if (module_named("libhsa-runtime64", &module))
         module_path(&module, &start->companion);
     /* Asking HIP for its version would initialise it. */
-    path_version(text_string(&start->driver_path), start->driver.version,
-                 sizeof start->driver.version);
-    start->driver.level = level_parse(start->driver.version);
+    driver_from_path(text_string(&start->driver_path), &start->driver);
     start_open(start, true);
 }
 
@@ -122,7 +120,7 @@ int hook_hsa_init(const Site *site)
     Module hip;
     /* ROCr may be started for someone else first. The plan is made again once HIP is there. */
     const bool plans =
-        !state.saw_hip && (!visible_machine(API_HIP) || module_named(HIP_LIBRARY, &hip));
+        !state.saw_hip && (!visible_machine(API_HIP) || module_named(hip_api.driver_library, &hip));
     if (plans)
         prepare(&start);
     const int result = start_runtime(site, plans ? &start : NULL);

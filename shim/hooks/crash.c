@@ -10,6 +10,7 @@
 
 #include <dlfcn.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 /* musl lacks it. */
@@ -37,7 +38,7 @@ static void bind_handler_calls(void)
     stack_t stack;
     sigaltstack(NULL, &stack);
     (void)getpid();
-    raise(0);
+    syscall(SYS_gettid);
 }
 
 void crash_arm(void)

@@ -50,7 +50,7 @@ void start_open(Start *start, bool driver_loads)
     crash_arm();
     inventory_take(&start->program, driver_loads || host_on_main_thread() || need_is_likely());
     if (api_of(api)->kernel_library[0] && module_named(api_of(api)->kernel_library, &library))
-        api_host(api)->locate_kernels(library.name, &start->program.kernels);
+        api_host(api)->locate_kernels(library.name, true, &start->program.kernels);
     start->probe = (Probe){.api = api,
                            .driver = text_string(&start->driver_path),
                            .companion = text_string(&start->companion)};

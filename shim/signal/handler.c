@@ -11,6 +11,7 @@
 #include <errno.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
 #include <ucontext.h>
 #include <unistd.h>
 
@@ -130,7 +131,7 @@ static void pass_on(int signal, siginfo_t *info, void *context, bool is_fault)
         sigaction(signal, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
     /* A fault comes again by itself on return, with its own address in the core. */
     if (is_default && !is_fault)
-        raise(signal);
+        syscall(SYS_tgkill, getpid(), syscall(SYS_gettid), signal);
     else if (!is_default && previous->sa_flags & SA_SIGINFO)
         previous->sa_sigaction(signal, info, context);
     else if (!is_default)

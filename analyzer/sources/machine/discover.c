@@ -1,11 +1,13 @@
 #include "analyzer/sources/machine/discover.h"
 
 #include "analyzer/sources/machine/loader.h"
+#include "analyzer/sources/machine/paths.h"
+#include "analyzer/sources/machine/python.h"
+#include "core/api.h"
 #include "core/file.h"
-#include "core/program.h"
+#include "core/programs/profile.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -22,36 +24,6 @@ static char *find_command(const char *name)
     return string_new("%s", name);
 }
 
-/* Each file is read once, however it is reached. */
-static void add(Survey *survey, Words *seen, const char *path)
-{
-    char *real = realpath(path, NULL);
-    const size_t before = seen->count;
-    if (real)
-        words_add(seen, real);
-    if (seen->count > before)
-        survey_path(survey, real);
-    free(real);
-}
-
-/* Adds `suffix` under each entry of folder/relative whose name starts with `prefix`. */
-static void add_matching(Survey *survey, Words *seen, const char *folder, const char *relative,
-                         const char *prefix, const char *suffix)
-{
-    char *parent = string_new("%s%s", folder, relative);
-    Folder list;
-    folder_list(parent, &list);
-    for (size_t i = 0; i < list.count; i++) {
-        const char *name = list.entries[i]->d_name;
-        char *path = string_new("%s/%s%s", parent, name, suffix);
-        if (string_starts(name, prefix) && !string_ends(name, ".a"))
-            add(survey, seen, path);
-        free(path);
-    }
-    folder_free(&list);
-    free(parent);
-}
-
 /* The interpreter of a script: "#!/venv/bin/python" or "#!/usr/bin/env python3". Else NULL. */
 static char *interpreter_of(const char *path)
 {
@@ -65,59 +37,116 @@ static char *interpreter_of(const char *path)
     return find_command(word ? word : "sh");
 }
 
-static char *folder_of(const char *path)
+static bool is_python(const char *path)
 {
-    return path_name(path) == path ? string_new("./")
-                                   : string_new("%.*s", (int)(path_name(path) - path), path);
+    return string_starts(path_name(path), "python");
 }
 
-static void add_executable(Survey *survey, Words *seen, const char *path)
+static bool is_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+char *discover_executable(const char *name)
+{
+    char *path = find_command(name);
+    char *interpreter = is_file(path) && !is_python(path) ? interpreter_of(path) : NULL;
+    if (interpreter)
+        free(path);
+    return interpreter ? interpreter : path;
+}
+
+static bool loads_backends_like(const Profile *profile, const char *path, const Words *libraries)
+{
+    bool like = executable_is_among(profile->executables, path);
+    EACH (library, libraries->items, libraries->count)
+        like = like || library_is_among(profile->own_libraries, path_name(*library));
+    return like;
+}
+
+/* Each file is read once, however it is reached. */
+static void survey_all(Survey *survey, const Words *paths)
+{
+    Words seen = {0};
+    EACH (path, paths->items, paths->count) {
+        char *real = string_ends(*path, ".a") ? NULL : realpath(*path, NULL);
+        if (real)
+            words_add(&seen, real);
+        free(real);
+    }
+    EACH (path, seen.items, seen.count)
+        survey_path(survey, *path);
+    words_free(&seen);
+}
+
+static void add_executable(Words *paths, const char *path)
 {
     char *real = realpath(path, NULL);
-    char *folder = folder_of(real ? real : path);
-    add(survey, seen, path);
+    char *folder = path_folder(real ? real : path);
     Dependencies dependencies = loader_resolve(path, "", "");
+    words_add(paths, path);
     EACH (library, dependencies.found.items, dependencies.found.count)
-        add(survey, seen, *library);
-    bool uses_ggml =
-        string_starts(path_name(path), "llama") || string_starts(path_name(path), "whisper");
-    EACH (library, dependencies.found.items, dependencies.found.count)
-        uses_ggml |= string_starts(path_name(*library), "libggml");
+        words_add(paths, *library);
+    EACH (profile, profiles, profile_count)
+        if (loads_backends_like(*profile, path, &dependencies.found) ||
+            executable_is_among((*profile)->executables, real ? real : ""))
+            paths_match(paths, folder, (*profile)->backend_places);
     dependencies_free(&dependencies);
-
-    if (string_starts(path_name(path), "ollama")) {
-        add_matching(survey, seen, folder, "../lib", "ollama", "");
-        add_matching(survey, seen, folder, "lib", "ollama", "");
-        add_matching(survey, seen, folder, "build/lib", "ollama", "");
-    } else if (uses_ggml) {
-        add_matching(survey, seen, folder, ".", "libggml-", "");
-        add_matching(survey, seen, folder, "../lib", "libggml-", "");
-    }
     free(folder);
     free(real);
 }
 
+/* By the interpreter's own path: in a virtual environment it is a link that leads out. */
+static char *environment_of(const char *python)
+{
+    char *folder = path_folder(python);
+    char *prefix = string_new("%s/..", folder);
+    free(folder);
+    return prefix;
+}
+
 void discover_program(Survey *survey, const char *name)
 {
-    Words seen = {0};
-    char *path = find_command(name);
-    char *interpreter = string_starts(path_name(path), "python") ? NULL : interpreter_of(path);
-    const char *program = interpreter ? interpreter : path;
-    struct stat status;
+    Words paths = {0};
+    char *command = find_command(name);
+    char *program = discover_executable(name);
     survey->skip_archives = true;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) {
-        survey_path(survey, path);
-    } else if (string_starts(path_name(program), "python")) {
-        /* By its own path: in a virtual environment it is a link that leads out. */
-        char *folder = folder_of(program);
-        add_matching(survey, &seen, folder, "../lib", "python", "/site-packages");
-        add_matching(survey, &seen, folder, "../local/lib", "python", "/dist-packages");
-        add_matching(survey, &seen, folder, "../lib", "libtorch", "");
-        free(folder);
-    } else if (!interpreter) {
-        add_executable(survey, &seen, path);
+    if (!is_file(command)) {
+        survey_path(survey, command);
+    } else if (is_python(program)) {
+        char *prefix = environment_of(program);
+        python_add_own_sites(&paths, prefix);
+        EACH (profile, profiles, profile_count)
+            if ((*profile)->packages)
+                paths_match(&paths, prefix, (*profile)->backend_places);
+        free(prefix);
+    } else if (string_equal(program, command)) {
+        add_executable(&paths, command);
     }
-    words_free(&seen);
-    free(interpreter);
-    free(path);
+    survey_all(survey, &paths);
+    words_free(&paths);
+    free(program);
+    free(command);
+}
+
+bool discover_needed(Survey *survey, const char *name)
+{
+    char *program = discover_executable(name);
+    char *prefix = !is_file(program)    ? string_new("%s", program)
+                   : is_python(program) ? environment_of(program)
+                                        : NULL;
+    const bool in_python = prefix && (is_file(program) || python_is_environment(prefix));
+    if (in_python) {
+        Words paths = {0};
+        python_add_frameworks(&paths, prefix);
+        survey->skip_archives = true;
+        survey_all(survey, &paths);
+        words_free(&paths);
+    } else {
+        discover_program(survey, name);
+    }
+    free(prefix);
+    free(program);
+    return in_python;
 }

@@ -11,7 +11,9 @@ bool live_open(LiveMachine **live)
         return false;
     *live = must(calloc(1, sizeof **live));
     (*live)->shim = shim;
-    (*live)->libcuda = loader_find("libcuda.so.1");
+    for (ApiId api = 0; api < API_COUNT; api++)
+        if (api_of(api)->system_driver[0])
+            (*live)->drivers[api] = loader_find(api_of(api)->system_driver);
     host_examine(&root_live, &(*live)->host);
     return true;
 }
@@ -19,29 +21,29 @@ bool live_open(LiveMachine **live)
 void live_close(LiveMachine *live)
 {
     free(live->shim);
-    free(live->libcuda);
+    EACH (driver, live->drivers, API_COUNT)
+        free(*driver);
     free(live);
 }
 
-Plan *live_plan(LiveMachine *live, ApiId api, const Program *program, const char *hip,
-                bool before_start, Probe *probe)
+Plan *live_plan(const LiveMachine *live, ApiId api, const Program *program, const char *own_driver,
+                Probe *probe)
 {
     Driver driver = {0};
-    char *real = api == API_HIP && hip ? realpath(hip, NULL) : NULL;
-    path_version(real ? real : "", driver.version, sizeof driver.version);
-    driver.level = level_parse(driver.version);
+    char *real = own_driver ? realpath(own_driver, NULL) : NULL;
+    driver_from_path(real ? real : "", &driver);
     free(real);
     *probe = (Probe){.api = api,
                      .loader = loader_path(),
                      .shim = live->shim,
                      .is_live = true,
-                     .driver = api == API_HIP ? hip : live->libcuda};
+                     .driver = own_driver ? own_driver : live->drivers[api]};
     Plan *plan = must(plan_new(api, &driver));
     plan->demand.declared[PART_CODE] = plan->demand.declared[PART_KERNELS] = true;
-    plan->choice.before_start = before_start;
+    plan->choice.before_start = true;
     plan_survey(plan, &root_live);
-    const bool has_gpus =
-        plan->installed.opaque || plan->installed.machine.count || plan->installed.skipped;
+    const Installed *installed = &plan->installed;
+    const bool has_gpus = installed->opaque || installed->machine.count || installed->skipped;
     plan_make(plan, program, probe->driver && has_gpus ? probe : NULL);
     return plan;
 }

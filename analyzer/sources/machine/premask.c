@@ -1,5 +1,5 @@
-/* `gpuguard run --code`: the guard's rule, applied before the program starts. This is the way for
- * an interpreter, which would notice a GPU that vanished from under it. */
+/* `gpuguard run --code`: the rule for hiding, applied before the program starts. This is the way
+ * for an interpreter, which would notice a GPU that vanished from under it. */
 #include "analyzer/base/message.h"
 #include "analyzer/sources/machine/doctor.h"
 #include "core/settings.h"
@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* All backends count as one program, so that a GPU stays when any of them runs on it. */
-static Program merge(const Backends *backends, ApiId api, const char **hip)
+static Program merge(const Backends *backends, ApiId api, const char **driver)
 {
     Program program = {0};
     size_t merged = 0;
@@ -21,7 +21,7 @@ static Program merge(const Backends *backends, ApiId api, const char **hip)
             copy->identity = library->identity;
             code_copy(&library->code, &copy->code);
         }
-        *hip = backend->driver;
+        *driver = backend->driver;
         program.kernels = merged++ ? (KernelStore){0} : backend->program.kernels;
     }
     return program;
@@ -60,21 +60,30 @@ static void announce(const Plan *plan, const Program *program, const Probe *prob
     }
 }
 
-void doctor_apply_mask(LiveMachine *live, const Backends *backends, const Recorder *recorder)
+typedef struct {
+    Program program;
+    Probe probe;
+    Plan *plan;
+} Planned;
+
+/* All plans are made first, since one API may read a variable that another's plan changes. */
+void doctor_apply_mask(const LiveMachine *live, const Backends *backends, const Recorder *recorder)
 {
-    /* AMD first: it reads CUDA_VISIBLE_DEVICES, which NVIDIA's plan changes. */
-    static const ApiId vendors[] = {API_HIP, API_CUDA};
-    EACH (api, vendors, COUNT(vendors)) {
-        const char *hip = NULL;
-        Program program = merge(backends, *api, &hip);
-        Probe probe;
-        Plan *plan = program.count ? live_plan(live, *api, &program, hip, true, &probe) : NULL;
-        if (plan && plan->choice.applies) {
-            announce(plan, &program, &probe, recorder);
-            apply(plan);
-        }
-        plan_free(plan);
-        program.kernels = (KernelStore){0}; /* it is the backend's */
-        program_free(&program);
+    Planned all[API_COUNT] = {0};
+    for (ApiId api = 0; api < API_COUNT; api++) {
+        const char *driver = NULL;
+        Planned *one = &all[api];
+        one->program = merge(backends, api, &driver);
+        if (one->program.count)
+            one->plan = live_plan(live, api, &one->program, driver, &one->probe);
+        if (one->plan && one->plan->choice.applies)
+            announce(one->plan, &one->program, &one->probe, recorder);
+    }
+    EACH (one, all, API_COUNT) {
+        if (one->plan && one->plan->choice.applies)
+            apply(one->plan);
+        plan_free(one->plan);
+        one->program.kernels = (KernelStore){0}; /* it is the backend's */
+        program_free(&one->program);
     }
 }

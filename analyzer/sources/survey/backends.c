@@ -1,25 +1,24 @@
 #include "analyzer/sources/survey/backends.h"
 
-#include "core/file.h"
+#include "core/api_host.h"
 #include "core/hash.h"
-#include "core/hip/rocblas.h"
+#include "core/programs/profile.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* The length of the part of the path that names its backend, or 0. That is a folder named as ollama
- * names them, or else the folder of one of ggml's backends, which a program loads if it can. */
+/* The length of the part of the path that names its backend, or 0. That is a folder named as a
+ * known program names them, or else the folder of a backend that such a program loads if it can. */
 static size_t backend_length(const char *path)
 {
-    static const char *const folders[] = {"cuda_v", "cuda_jetpack", "rocm_v", "mlx_cuda"};
     size_t length = 0;
     for (const char *at = path; strchr(at, '/'); at += strcspn(at, "/!") + 1)
-        EACH (folder, folders, COUNT(folders))
-            if (string_starts(at, *folder))
+        EACH (profile, profiles, profile_count)
+            if (words_have((*profile)->backend_folders, at, strcspn(at, "/")))
                 length = (size_t)(at - path) + strcspn(at, "/");
     const char *name = path_name(path);
-    return length || name == path || !string_starts(name, "libggml-") ? length
-                                                                      : (size_t)(name - path) - 1;
+    return length || name == path || !profile_has_backend(name) ? length
+                                                                : (size_t)(name - path) - 1;
 }
 
 static bool is_in(const Backend *backend, const char *path)
@@ -48,74 +47,88 @@ static void add_library(Backend *backend, const SurveyFile *file, bool own)
         backend->runtime = file->runtime;
 }
 
-static char *find_in(const char *folder, size_t length, const char *subfolder, const char *prefix)
+/* `folders` are separated by `separator`. The newest version comes last in a folder. */
+static char *find_in(const char *folders, const char *separator, const char *subfolder,
+                     const char *library)
 {
-    char *path = string_new("%.*s%s", (int)length, folder, subfolder);
-    char *found = NULL;
-    Folder list;
-    folder_list(path, &list);
-    for (size_t i = list.count; !found && i; i--)
-        if (string_starts(list.entries[i - 1]->d_name, prefix))
-            found = string_new("%s/%s", path, list.entries[i - 1]->d_name);
-    folder_free(&list);
-    free(path);
-    return found;
+    Text found = {0};
+    for (const char *at = folders; !found.length && at && *(at += strspn(at, separator));
+         at += strcspn(at, separator)) {
+        const int length = (int)strcspn(at, separator);
+        Folder list;
+        root_list(&root_live, &list, "%.*s%s", length, at, subfolder);
+        for (size_t i = list.count; !found.length && i; i--) {
+            const char *name = list.entries[i - 1]->d_name;
+            if (string_starts(name, library) && string_starts(name + strlen(library), ".so"))
+                root_locate(&root_live, &found, "%.*s%s/%s", length, at, subfolder, name);
+        }
+        folder_free(&list);
+    }
+    return found.data;
 }
 
-char *rocm_find(const char *prefix)
+/* A library for a program that is not running and bundles none. The caller frees it; NULL when
+ * there is none. */
+static char *find_installed(const Api *api, const char *library)
 {
-    const struct {
-        const char *folders, *subfolder;
-    } places[] = {
-        {getenv("HIP_PATH"), "/lib"},
-        {getenv("ROCM_PATH"), "/lib"},
-        {getenv("LD_LIBRARY_PATH"), ""},
-        {"/opt/rocm/lib:/opt/rocm/lib64:/usr/lib64:/usr/lib/x86_64-linux-gnu:/usr/lib/"
-         "aarch64-linux-gnu:/usr/local/lib:/usr/lib",
-         ""},
-    };
+    static const char usual[] =
+        "/usr/lib64 /usr/lib/x86_64-linux-gnu /usr/lib/aarch64-linux-gnu /usr/local/lib /usr/lib";
     char *found = NULL;
-    EACH (place, places, COUNT(places))
-        for (const char *at = place->folders; !found && at && *(at += strspn(at, ":"));
-             at += strcspn(at, ":"))
-            found = find_in(at, strcspn(at, ":"), place->subfolder, prefix);
-    return found;
+    char variable[32];
+    for (const char *at = api->home_variables;
+         !found && words_next(&at, variable, sizeof variable);)
+        found = find_in(getenv(variable), ":", "/lib", library);
+    found = found ? found : find_in(getenv("LD_LIBRARY_PATH"), ":", "", library);
+    found = found ? found : find_in(api->standard_folders, " ", "", library);
+    return found ? found : find_in(usual, " ", "", library);
 }
 
-static void add_rocm(const Backends *backends, Backend *backend, const Survey *survey,
-                     bool use_host)
+static const SurveyFile *find_bundled(const Backends *backends, const Backend *backend,
+                                      const Survey *survey, const char *library)
 {
     const SurveyFile *bundled = NULL;
-    bool needs_rocblas = false;
-    EACH (file, survey->files, survey->count) {
-        if (!serves(backends, backend, file->path))
-            continue;
-        needs_rocblas |= file->needs_rocblas;
-        if (string_starts(path_name(file->path), "librocblas"))
+    EACH (file, survey->files, survey->count)
+        if (library_is_among(library, path_name(file->path)) &&
+            serves(backends, backend, file->path))
             bundled = file;
-        if (string_starts(path_name(file->path), "libamdhip64"))
-            string_replace(&backend->driver, file->path);
-    }
-    backend->driver_is_bundled = backend->driver != NULL;
-    use_host = use_host && backend->on_disk;
-    if (!backend->driver && use_host)
-        backend->driver = rocm_find("libamdhip64.so");
+    return bundled;
+}
 
-    KernelStore *rocblas = &backend->program.kernels;
-    char *library = bundled && bundled->on_disk             ? string_new("%s", bundled->path)
-                    : !bundled && needs_rocblas && use_host ? rocm_find("librocblas.so")
-                                                            : NULL;
-    if (library && (use_host || bundled))
-        rocblas_locate(library, use_host ? getenv("ROCBLAS_TENSILE_LIBPATH") : NULL, rocblas);
-    free(library);
+static void add_driver(const Backends *backends, Backend *backend, const Survey *survey,
+                       bool use_host)
+{
+    const Api *api = api_of(backend->api);
+    const SurveyFile *bundled = find_bundled(backends, backend, survey, api->driver_library);
+    backend->driver_is_bundled = bundled != NULL;
+    if (bundled)
+        string_replace(&backend->driver, bundled->path);
+    else if (use_host)
+        backend->driver = find_installed(api, api->driver_library);
+}
+
+static void add_kernels(const Backends *backends, Backend *backend, const Survey *survey,
+                        bool use_host)
+{
+    const Api *api = api_of(backend->api);
+    const SurveyFile *bundled = find_bundled(backends, backend, survey, api->kernel_library);
+    bool needed = false;
+    EACH (file, survey->files, survey->count)
+        needed |= file->needs_kernels && serves(backends, backend, file->path);
+    KernelStore *store = &backend->program.kernels;
+    char *installed =
+        !bundled && needed && use_host ? find_installed(api, api->kernel_library) : NULL;
+    const char *library = bundled && bundled->on_disk ? bundled->path : installed;
+    if (library)
+        api_host(backend->api)->locate_kernels(library, use_host, store);
+    free(installed);
     /* In an archive, or in saved JSON, the files' names are all there is. */
-    if (rocblas->folder.length)
+    if (store->folder.length)
         return;
     EACH (path, survey->kernel_files.items, survey->kernel_files.count)
         if (serves(backends, backend, *path)) {
-            rocblas_add_file(rocblas, path_name(*path));
-            if (!rocblas->folder.length)
-                text_append(&rocblas->folder, *path, (size_t)(path_name(*path) - *path));
+            api->add_kernel_file(store, *path);
+            if (!store->folder.length)
+                text_append(&store->folder, *path, (size_t)(path_name(*path) - *path));
         }
 }
 
@@ -159,8 +172,10 @@ Backends backends_of(const Survey *survey, bool use_host)
             if (belongs && (has_code || file->code.damage[0]))
                 add_library(backend, file, own || file->code.damage[0]);
         }
-        if (backend->api == API_HIP)
-            add_rocm(&backends, backend, survey, use_host);
+        if (!api_of(backend->api)->system_driver[0])
+            add_driver(&backends, backend, survey, use_host && backend->on_disk);
+        if (api_of(backend->api)->kernel_library[0])
+            add_kernels(&backends, backend, survey, use_host && backend->on_disk);
     }
     return backends;
 }

@@ -19,12 +19,9 @@ typedef struct {
     size_t count;
 } Backends;
 
-/* With `use_host`, a ROCm that is not bundled is looked for on this machine. */
+/* With `use_host`, what comes with programs, as ROCm does, and is not bundled is looked for on this
+ * machine. */
 Backends backends_of(const Survey *survey, bool use_host);
 /* "cuda_v12", or "" when it is the only kind. */
 const char *backend_name(const Backend *backend);
 void backends_free(Backends *backends);
-
-/* A ROCm library for a program that is not running and bundles none: from HIP_PATH or ROCM_PATH,
- * then LD_LIBRARY_PATH, then the standard places. The caller frees it; NULL when there is none. */
-char *rocm_find(const char *prefix);

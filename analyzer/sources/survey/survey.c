@@ -1,9 +1,7 @@
 #include "analyzer/sources/survey/survey.h"
 
 #include "analyzer/base/message.h"
-#include "core/cuda/formats.h"
 #include "core/file.h"
-#include "core/hip/rocblas.h"
 #include "core/program.h"
 #include "core/scan.h"
 
@@ -42,18 +40,12 @@ Content survey_sniff(const char *path, const char *head, size_t size)
         const char *magic;
         Content content;
     } kinds[] = {
-        {"\177ELF", CONTENT_CODE},
-        {"\x50\xED\x55\xBA", CONTENT_CODE},
-        {"\x01\x5A\xE5\x1E", CONTENT_CODE},
-        {"__CLANG_OFFLOAD", CONTENT_CODE},
-        {"CCOB", CONTENT_CODE},
-        {"PK\x03\x04", CONTENT_ARCHIVE},
-        {"!<arch>\n", CONTENT_ARCHIVE},
-        {"\x1F\x8B", CONTENT_COMPRESSED},
-        {"\x28\xB5\x2F\xFD", CONTENT_COMPRESSED},
-        {"\xFD\x37zXZ", CONTENT_COMPRESSED},
-        {"BZh9", CONTENT_COMPRESSED},
+        {"PK\x03\x04", CONTENT_ARCHIVE},     {"!<arch>\n", CONTENT_ARCHIVE},
+        {"\x1F\x8B", CONTENT_COMPRESSED},    {"\x28\xB5\x2F\xFD", CONTENT_COMPRESSED},
+        {"\xFD\x37zXZ", CONTENT_COMPRESSED}, {"BZh9", CONTENT_COMPRESSED},
     };
+    if (scan_knows_magic(head, size))
+        return CONTENT_CODE;
     EACH (kind, kinds, COUNT(kinds))
         if (size >= strlen(kind->magic) && memcmp(head, kind->magic, strlen(kind->magic)) == 0)
             return kind->content;
@@ -84,33 +76,26 @@ void survey_damage(Survey *survey, const char *path, uint64_t offset, const char
 void survey_name(Survey *survey, const char *path)
 {
     KernelStore one = {0};
-    rocblas_add_file(&one, path_name(path));
-    if ((one.merged || one.targets.length) && !strstr(path, "hipblaslt") &&
-        !strstr(path, "hipsparselt"))
+    for (ApiId api = 0; api < API_COUNT; api++)
+        if (api_of(api)->add_kernel_file)
+            api_of(api)->add_kernel_file(&one, path);
+    if (one.merged || one.targets.length)
         *LIST_ADD(survey->kernel_files.items, survey->kernel_files.count) = must(strdup(path));
     kernel_store_free(&one);
-}
-
-static int level_in_name(const char *name)
-{
-    const char *suffix = strstr(name, ".so.");
-    return suffix ? LEVEL(LEVEL_MAJOR(level_parse(suffix + strlen(".so."))), 0) : 0;
 }
 
 static void read_needs(const Source *source, SurveyFile *file)
 {
     ElfFile elf;
-    char name[128];
     if (!elf_open(source, &elf))
         return;
-    file->needs_rocblas = elf_needs(&elf, "librocblas", name, sizeof name) ||
-                          elf_needs(&elf, "libhipblas.", name, sizeof name);
-    if (elf_needs(&elf, "libcudart", name, sizeof name))
-        file->runtime = level_in_name(name);
-    else if (string_starts(path_name(file->path), "libcublas"))
-        file->runtime = level_in_name(path_name(file->path));
-    if (!file->runtime && code_containers(&file->code, API_CUDA))
-        file->runtime = LEVEL(static_runtime_major(&elf), 0);
+    for (ApiId api = 0; api < API_COUNT; api++) {
+        char user[32];
+        char name[128];
+        for (const char *at = api_of(api)->kernel_users; words_next(&at, user, sizeof user);)
+            file->needs_kernels |= elf_needs(&elf, user, name, sizeof name);
+    }
+    file->runtime = scan_runtime_level(&elf, path_name(file->path), &file->code);
     elf_close(&elf);
 }
 
@@ -253,8 +238,9 @@ void survey_path(Survey *survey, const char *path)
 bool survey_has_code(const Survey *survey)
 {
     EACH (file, survey->files, survey->count)
-        if (code_containers(&file->code, API_CUDA) || code_containers(&file->code, API_HIP))
-            return true;
+        EACH (set, file->code.sets, file->code.count)
+            if (!set->empty)
+                return true;
     return false;
 }
 

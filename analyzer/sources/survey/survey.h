@@ -9,8 +9,8 @@ typedef struct {
     char *path; /* inside an archive: "torch.whl!torch/lib/libtorch_cuda.so" */
     bool on_disk;
     Code code, prelink, elsewhere;
-    int runtime; /* the least level of the CUDA runtime that it brings or needs, or 0 */
-    bool needs_rocblas;
+    int runtime;        /* the least level of the CUDA runtime that it brings or needs, or 0 */
+    bool needs_kernels; /* it links an API's kernel library */
 } SurveyFile;
 
 /* The caller sets the first two, and leaves the rest zero. */

@@ -65,7 +65,7 @@ json_t *survey_json(const Survey *survey)
         json_t *object = must(json_pack(
             "{so so so so si sb}", "path", json_text(file->path), "code", totals_json(&file->code),
             "prelink", totals_json(&file->prelink), "elsewhere", totals_json(&file->elsewhere),
-            "runtime_level", file->runtime, "needs_rocblas", file->needs_rocblas));
+            "runtime_level", file->runtime, "needs_rocblas", file->needs_kernels));
         json_t *sets = code_to_json(&file->code);
         json_object_update(object, sets);
         json_decref(sets);
@@ -88,7 +88,7 @@ bool survey_from_json(const json_t *document, Survey *survey)
         SurveyFile *file = LIST_ADD(survey->files, survey->count);
         *file = (SurveyFile){.path = must(strdup(field_string(object, "path"))),
                              .runtime = field_int(object, "runtime_level"),
-                             .needs_rocblas = field_flag(object, "needs_rocblas")};
+                             .needs_kernels = field_flag(object, "needs_rocblas")};
         char *foreign = NULL;
         json_t *known = known_part(object, SUBJECT_NONE, &foreign);
         code_from_json(known, &file->code);
