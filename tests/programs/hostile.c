@@ -95,15 +95,22 @@ static void ignore(int signal)
     (void)signal;
 }
 
+/* What is left there is then taken for the signal's information. */
+__attribute__((noinline)) static void litter_the_stack(void)
+{
+    volatile char litter[1 << 16];
+    for (size_t i = 0; i < sizeof litter; i++)
+        litter[i] = 1;
+}
+
 /* `signal` drops SA_SIGINFO from the handler that it puts back. */
 static void restored_handler(const char *name)
 {
     const int number = string_equal(name, "ABRT") ? SIGABRT : SIGSEGV;
-    volatile char litter[1 << 16];
     work(NULL);
     signal(number, signal(number, ignore));
-    for (size_t i = 0; i < sizeof litter; i++)
-        litter[i] = 1;
+    kill(getpid(), 0); /* binding these later would tidy the stack */
+    litter_the_stack();
     kill(getpid(), number);
 }
 

@@ -113,12 +113,12 @@ private() {
     ((EUID == 0)) || skip "it needs root"
     machine driver=580 "$PASCAL" "$AMPERE"
     library code.so "$MODERN"
-    unset GPUGUARD_DIR LD_LIBRARY_PATH GPUGUARD_SIM_LOG
-    run -1 private "make -s -C '$ROOT' install; cp '$HOST' code.so /mnt; cd /mnt; chmod -R a+rX /mnt
+    unset GPUGUARD_DIR LD_LIBRARY_PATH GPUGUARD_SIM_LOG GPUGUARD_CODE
+    run -1 private "make -s -C '$ROOT' install; cp code.so /mnt; cp '$HOST' /mnt/ollama; cd /mnt; chmod -R a+rX /mnt
         export LD_LIBRARY_PATH=/usr/local/lib/gpuguard/sim
-        LD_PRELOAD=libgpuguard.so GPUGUARD_DIR=/mnt/bare ./host open=./code.so init list
+        LD_PRELOAD=libgpuguard.so GPUGUARD_DIR=/mnt/bare ./ollama open=./code.so init list
         install -d -m 700 -o 65534 /var/log/\$(sed -n 's/^LogsDirectory=//p' /usr/local/share/gpuguard/ollama.conf)
-        setpriv --reuid=65534 env HOME=/nonexistent \$(sed -n 's/^Environment=//p' /usr/local/share/gpuguard/ollama.conf) ./host open=./code.so init
+        setpriv --reuid=65534 env HOME=/nonexistent \$(sed -n 's/^Environment=//p' /usr/local/share/gpuguard/ollama.conf) ./ollama open=./code.so init
         /usr/local/bin/gpuguard diagnose"
     has_line 'gpus: 3090'
     has "$output" 'gpuguard diagnose /var/log/gpuguard/run-'
