@@ -23,39 +23,39 @@ static void add_flag(Encoder *encoder, const char *key, bool value)
 static void add_api(Encoder *encoder, ApiId api)
 {
     if (api < API_COUNT)
-        encoder->string(encoder, "vendor", api_of(api)->key);
+        encoder->string(encoder, KEY_API, api_of(api)->key);
 }
 
 static void add_image(Encoder *encoder, const Image *image)
 {
     encoder->open(encoder, NULL, SHAPE_OBJECT);
-    add_string(encoder, "kind", kind_names[image->kind]);
-    add_string(encoder, "target", image->target);
-    add_string(encoder, "compression", compression_names[image->compression]);
-    add_nonzero(encoder, "version", image->version);
-    add_nonzero(encoder, "bundle_version", image->bundle_version);
-    encoder->number(encoder, "count", image->count);
+    add_string(encoder, KEY_IMAGE_KIND, kind_names[image->kind]);
+    add_string(encoder, KEY_IMAGE_TARGET, image->target);
+    add_string(encoder, KEY_IMAGE_COMPRESSION, compression_names[image->compression]);
+    add_nonzero(encoder, KEY_IMAGE_VERSION, image->version);
+    add_nonzero(encoder, KEY_IMAGE_BUNDLE_VERSION, image->bundle_version);
+    encoder->number(encoder, KEY_IMAGE_COUNT, image->count);
     encoder->close(encoder, SHAPE_OBJECT);
 }
 
 void encode_code(Encoder *encoder, const Code *code)
 {
-    encoder->open(encoder, "sets", SHAPE_ARRAY);
+    encoder->open(encoder, KEY_SETS, SHAPE_ARRAY);
     EACH (set, code->sets, code->count) {
         encoder->open(encoder, NULL, SHAPE_OBJECT);
         add_api(encoder, set->api);
-        encoder->number(encoder, "containers", set->containers);
-        add_flag(encoder, "empty", set->empty);
-        encoder->open(encoder, "images", SHAPE_ARRAY);
+        encoder->number(encoder, KEY_SET_CONTAINERS, set->containers);
+        add_flag(encoder, KEY_SET_EMPTY, set->empty);
+        encoder->open(encoder, KEY_SET_IMAGES, SHAPE_ARRAY);
         EACH (image, set->images, set->count)
             add_image(encoder, image);
         encoder->close(encoder, SHAPE_ARRAY);
         encoder->close(encoder, SHAPE_OBJECT);
     }
     encoder->close(encoder, SHAPE_ARRAY);
-    add_string(encoder, "damage", code->damage);
+    add_string(encoder, KEY_DAMAGE, code->damage);
     if (code->damage[0])
-        encoder->number(encoder, "damage_offset", (int64_t)code->damage_offset);
+        encoder->number(encoder, KEY_DAMAGE_OFFSET, (int64_t)code->damage_offset);
 }
 
 static void add_pairs(Encoder *encoder, const Field *field, const Pairs *pairs)
@@ -86,11 +86,13 @@ static void add_frames(Encoder *encoder, const char *key, const Frames *frames)
     encoder->open(encoder, key, SHAPE_ARRAY);
     EACH (frame, frames->items, frames->count) {
         encoder->open(encoder, NULL, SHAPE_OBJECT);
-        encoder->number(encoder, "offset", (int64_t)frame->offset);
+        encoder->number(encoder, KEY_FRAME_OFFSET, (int64_t)frame->offset);
         if (frame->module) {
-            encoder->string(encoder, "module", frame->module);
-            encoder->string(encoder, "build_id", frame->build_id);
+            encoder->string(encoder, KEY_FRAME_MODULE, frame->module);
+            encoder->string(encoder, KEY_FRAME_BUILD_ID, frame->build_id);
         }
+        add_string(encoder, KEY_FRAME_FUNCTION, frame->function);
+        add_string(encoder, KEY_FRAME_SOURCE, frame->source);
         encoder->close(encoder, SHAPE_OBJECT);
     }
     encoder->close(encoder, SHAPE_ARRAY);
@@ -101,6 +103,7 @@ static void add_field(Encoder *encoder, const Field *field, const void *value)
     const Optional *optional = value;
     switch (field->type) {
     case FIELD_STRING:
+    case FIELD_WORD:
         add_string(encoder, field->name, *(const FieldOf_STRING *)value);
         break;
     case FIELD_NUMBER:
@@ -139,11 +142,11 @@ static void add_field(Encoder *encoder, const Field *field, const void *value)
 void encode_event(Encoder *encoder, const Event *event)
 {
     encoder->open(encoder, NULL, SHAPE_OBJECT);
-    add_string(encoder, "event", event_names[event->kind]);
-    add_nonzero(encoder, "t", event->t);
-    add_nonzero(encoder, "tid", event->tid);
+    add_string(encoder, KEY_EVENT, event_names[event->kind]);
+    add_nonzero(encoder, KEY_TIME, event->t);
+    add_nonzero(encoder, KEY_THREAD, event->tid);
     if (event->from != FROM_SHIM || event->kind == EVENT_process)
-        add_string(encoder, "from", provenance_names[event->from]);
+        add_string(encoder, KEY_FROM, provenance_names[event->from]);
     EACH (field, event_fields, event_field_count)
         if (field->event == event->kind)
             add_field(encoder, field, (const char *)event + field->offset);

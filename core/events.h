@@ -31,16 +31,19 @@ typedef struct {
 typedef struct {
     const char *module; /* NULL for an address outside every module; "" for the executable */
     uint64_t offset;
-    char build_id[65]; /* in hex */
+    char build_id[65];             /* in hex */
+    const char *function, *source; /* the analyzer adds them where it can; or NULL */
 } Frame;
 typedef struct {
     const Frame *items;
     size_t count;
 } Frames;
 
-/* X(TYPE, its C type). An empty or absent value is left out of the JSON, but a NUMBER never is. */
+/* X(TYPE, its C type). An empty or absent value is left out of the JSON, but a NUMBER never is.
+ * A report redacts every STRING. A WORD is one of gpuguard's own, or of a vendor's, and stays. */
 #define FIELD_TYPES(X)                                                          \
     X(STRING, const char *)                                                     \
+    X(WORD, const char *)                                                       \
     X(NUMBER, int64_t)                                                          \
     X(NONZERO, int64_t)                                                         \
     X(OPTIONAL, Optional)                                                       \
@@ -57,48 +60,48 @@ typedef struct {
 #define EVENTS(X, F) \
     X(process, ProcessEvent, "process", \
       F(process, NUMBER, format) F(process, STRING, gpuguard) F(process, STRING, exe) \
-      F(process, STRING, host) F(process, STRING, kernel) F(process, STRING, arch) \
+      F(process, STRING, host) F(process, STRING, kernel) F(process, WORD, arch) \
       F(process, FLAG, simulated) F(process, STRINGS_BY_NAME, env) F(process, NONZERO, pid) \
-      F(process, NONZERO, ppid) F(process, STRING, mode) F(process, FLAG, forked_after_init) \
+      F(process, NONZERO, ppid) F(process, WORD, mode) F(process, FLAG, forked_after_init) \
       F(process, NONZERO, repeat)) \
     X(driver, DriverEvent, "driver", \
-      F(driver, API, api) F(driver, STRING, path) F(driver, STRING, version) \
+      F(driver, API, api) F(driver, STRING, path) F(driver, WORD, version) \
       F(driver, NUMBER, level) F(driver, FLAG, stub)) \
     X(runtime, RuntimeEvent, "runtime", \
-      F(runtime, STRING, path) F(runtime, STRING, version) F(runtime, NUMBER, level)) \
+      F(runtime, STRING, path) F(runtime, WORD, version) F(runtime, NUMBER, level)) \
     X(rocm, RocmEvent, "rocm", \
       F(rocm, STRING, rocr_path) F(rocm, STRING, rocr_version) F(rocm, STRING, kernel_driver) \
       F(rocm, NUMBER, gpus) F(rocm, NUMBER, skipped) F(rocm, STRING, problem)) \
     X(rocblas, RocblasEvent, "rocblas", \
-      F(rocblas, STRING, path) F(rocblas, STRING, folder) F(rocblas, STRING, targets) \
+      F(rocblas, STRING, path) F(rocblas, STRING, folder) F(rocblas, WORD, targets) \
       F(rocblas, FLAG, merged)) \
     X(library, LibraryEvent, "library", \
       F(library, STRING, path) F(library, FLAG, own) F(library, CODE, code)) \
     X(gpu, GpuEvent, "gpu", \
-      F(gpu, API, api) F(gpu, NUMBER, index) F(gpu, STRING, uuid) F(gpu, STRING, name) \
-      F(gpu, STRING, target) F(gpu, STRING, real_target) F(gpu, STRING, pci) \
+      F(gpu, API, api) F(gpu, NUMBER, index) F(gpu, STRING, uuid) F(gpu, WORD, name) \
+      F(gpu, WORD, target) F(gpu, WORD, real_target) F(gpu, WORD, pci) \
       F(gpu, NUMBER, memory_total) F(gpu, NONZERO, memory_free) F(gpu, NONZERO, node) \
       F(gpu, FLAG, integrated) F(gpu, FLAG, shared)) \
-    X(probe, ProbeEvent, "probe", F(probe, API, api) F(probe, STRING, state) F(probe, NUMBER, us)) \
+    X(probe, ProbeEvent, "probe", F(probe, API, api) F(probe, WORD, state) F(probe, NUMBER, us)) \
     X(ruling, RulingEvent, "ruling", \
-      F(ruling, API, api) F(ruling, NUMBER, gpu) F(ruling, STRING, action) \
-      F(ruling, STRING, verdict) F(ruling, STRING, need) F(ruling, STRING, library) \
+      F(ruling, API, api) F(ruling, NUMBER, gpu) F(ruling, WORD, action) \
+      F(ruling, WORD, verdict) F(ruling, WORD, need) F(ruling, STRING, library) \
       F(ruling, FLAG, rocblas) F(ruling, FLAG, refused) F(ruling, NONZERO, error) \
       F(ruling, STRING, interpreter) F(ruling, STRING, substitute)) \
     X(mask, MaskEvent, "mask", \
       F(mask, API, api) F(mask, STRING, assignment) F(mask, FLAG, applied)) \
     X(enter, EnterEvent, "enter", \
-      F(enter, STRING, call) F(enter, STRING, mask) F(enter, STRING, target) \
+      F(enter, WORD, call) F(enter, STRING, mask) F(enter, WORD, target) \
       F(enter, STRING, origin) F(enter, FLAG, own) F(enter, FLAG, binds) F(enter, OPTIONAL, gpu) \
       F(enter, CODE, code)) \
     X(leave, LeaveEvent, "leave", \
-      F(leave, STRING, call) F(leave, NUMBER, result) F(leave, NUMBER, us) \
+      F(leave, WORD, call) F(leave, NUMBER, result) F(leave, NUMBER, us) \
       F(leave, OPTIONAL, size) F(leave, OPTIONAL, memory_free) F(leave, NUMBERS, supported) \
       F(leave, FRAMES, frames) F(leave, NONZERO, times) F(leave, FLAG, recovered) \
       F(leave, FLAG, moved_on)) \
     X(jit, JitEvent, "jit", \
-      F(jit, STRING, call) F(jit, STRING, origin) F(jit, NONZERO, unit) F(jit, OPTIONAL, gpu) \
-      F(jit, STRING, target) F(jit, NONZERO, version) F(jit, NUMBER, us) F(jit, STRING, cache) \
+      F(jit, WORD, call) F(jit, STRING, origin) F(jit, NONZERO, unit) F(jit, OPTIONAL, gpu) \
+      F(jit, WORD, target) F(jit, NONZERO, version) F(jit, NUMBER, us) F(jit, WORD, cache) \
       F(jit, NONZERO, hits) F(jit, NONZERO, misses) F(jit, NONZERO, unknown)) \
     X(jit_cache, JitCacheEvent, "jit-cache", \
       F(jit_cache, STRING, path) F(jit_cache, NUMBER, limit) F(jit_cache, NUMBER, size) \
@@ -108,7 +111,7 @@ typedef struct {
       F(host, NUMBER, nvidia_cards) F(host, NUMBER, amd_cards) F(host, NUMBERS_BY_NAME, nodes) \
       F(host, FLAG, container) F(host, FLAG, wsl) F(host, NONZERO, jetson)) \
     X(crash, CrashEvent, "crash", \
-      F(crash, NUMBER, signal) F(crash, STRING, call) F(crash, FLAG, in_gpu_code) \
+      F(crash, NUMBER, signal) F(crash, WORD, call) F(crash, FLAG, in_gpu_code) \
       F(crash, FRAMES, frames)) \
     X(stale, StaleEvent, "stale", F(stale, API, api)) \
     X(capped, CappedEvent, "capped", F(capped, NONZERO, size)) \
@@ -117,11 +120,12 @@ typedef struct {
       F(log, FLAG, failed) F(log, FLAG, wsl) F(log, FLAG, windows) F(log, FLAG, jetson) \
       F(log, FLAG, container)) \
     X(sign, SignEvent, "sign", \
-      F(sign, API, api) F(sign, STRING, cause) F(sign, STRING, confidence) F(sign, STRING, text) \
+      F(sign, API, api) F(sign, WORD, cause) F(sign, WORD, confidence) F(sign, STRING, text) \
       F(sign, FLAG, harmless)) \
     X(error, ErrorEvent, "error", F(error, API, api) F(error, NUMBER, number) F(error, STRING, text)) \
     X(preload, PreloadEvent, "preload", \
-      F(preload, STRING, exe) F(preload, STRING, dropped_by) F(preload, STRING, capabilities)) \
+      F(preload, STRING, exe) F(preload, WORD, dropped_by) F(preload, STRING, capabilities)) \
+    X(foreign, ForeignEvent, "foreign", F(foreign, STRING, what)) \
     X(limit, LimitEvent, "limit", F(limit, STRING, what)) \
     X(unreadable, UnreadableEvent, "unreadable", \
       F(unreadable, STRING, file) F(unreadable, NUMBER, line) F(unreadable, STRING, why))

@@ -32,6 +32,11 @@ void *list_grow(void *items, size_t *count, size_t size)
     return items;
 }
 
+const char *string_or_empty(const char *string)
+{
+    return string ? string : "";
+}
+
 void string_replace(char **place, const char *string)
 {
     char *copy = must(strdup(string));
@@ -78,17 +83,20 @@ int64_t field_number(const json_t *object, const char *key)
     return json_integer_value(json_object_get(object, key));
 }
 
-int field_signed(const json_t *object, const char *key)
+int clamp_signed(int64_t value)
 {
     enum { LARGEST = 999999999 };
-    const int64_t value = field_number(object, key);
     return value < -LARGEST ? -LARGEST : value > LARGEST ? LARGEST : (int)value;
+}
+
+int clamp_count(int64_t value)
+{
+    return value < 0 ? 0 : clamp_signed(value);
 }
 
 int field_int(const json_t *object, const char *key)
 {
-    const int value = field_signed(object, key);
-    return value < 0 ? 0 : value;
+    return clamp_count(field_number(object, key));
 }
 
 bool field_flag(const json_t *object, const char *key)

@@ -14,6 +14,7 @@ void *list_grow(void *items, size_t *count, size_t size) __attribute__((returns_
 /* Appends a zeroed element, and gives its address. */
 #define LIST_ADD(items, count) \
     ((items) = list_grow(items, &(count), sizeof *(items)), &(items)[(count)-1])
+const char *string_or_empty(const char *string);
 /* Frees the old string, and keeps a copy of the new one. */
 void string_replace(char **place, const char *string);
 
@@ -34,13 +35,15 @@ void words_free(Words *words);
 void index_add(json_t **index, const char *key, size_t position);
 bool index_find(const json_t *index, const char *key, size_t *position);
 
+/* A number from outside, within 0 .. 999999999; or as far to either side of 0. */
+int clamp_count(int64_t value);
+int clamp_signed(int64_t value);
+
 /* A missing field, or one of another type, reads as "", 0 or false. */
 const char *field_string(const json_t *object, const char *key);
 int64_t field_number(const json_t *object, const char *key);
-/* Clamped to 0 .. 999999999. */
+/* As clamp_count. */
 int field_int(const json_t *object, const char *key);
-/* The same, but a negative one keeps its sign. */
-int field_signed(const json_t *object, const char *key);
 bool field_flag(const json_t *object, const char *key);
 /* A JSON string for any bytes; those that are not UTF-8 become U+FFFD. */
 json_t *json_text(const char *string);

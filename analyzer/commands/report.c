@@ -1,8 +1,7 @@
-#include "analyzer/report/report.h"
 #include "analyzer/base/message.h"
 #include "analyzer/commands/commands.h"
+#include "analyzer/report/digest.h"
 #include "analyzer/sources/input/input.h"
-#include "analyzer/sources/input/report.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -41,7 +40,7 @@ static Status save(const char *path, const char *content, size_t size)
     return saved ? STATUS_OK : STATUS_BAD_INPUT;
 }
 
-static Status write_report(const json_t *document, const Arguments *arguments)
+static Status write_report(const Report *report, const Arguments *arguments)
 {
     Diagnosis diagnosis = {0};
     const Sink sink = diagnosis_sink(&diagnosis);
@@ -49,8 +48,11 @@ static Status write_report(const json_t *document, const Arguments *arguments)
     char *content = NULL;
     size_t size = 0;
     FILE *memory = must(open_memstream(&content, &size));
-    const char *problem = report_send(document, &sink, &(size_t){0});
-    arguments->format->report(document, &diagnosis, memory);
+    const char *problem = report_is_too_heavy(report) ? REPORT_TOO_HEAVY : NULL;
+    if (!problem) {
+        report_send(report, &sink);
+        arguments->format->report(report, &diagnosis, memory);
+    }
     fclose(memory);
 
     Status status = STATUS_OK;
@@ -78,12 +80,12 @@ static int report(const Arguments *arguments)
     Digest digest = {0};
     const Sink sink = digest_sink(&digest);
     Status status = input_read(arguments->operands.items, arguments->operands.count, &sink);
-    json_t *document = digest_finish(&digest);
+    Report digested = digest_finish(&digest);
     if (status == STATUS_OK && !argument(arguments, OPTION_NO_REDACT))
-        report_redact(document);
+        report_redact(&digested);
     if (status == STATUS_OK)
-        status = write_report(document, arguments);
-    json_decref(document);
+        status = write_report(&digested, arguments);
+    report_free(&digested);
     return (int)status;
 }
 

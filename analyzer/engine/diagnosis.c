@@ -35,7 +35,7 @@ static void note_service(Diagnosis *diagnosis, const char *identity, const char 
 
 static bool process_lacks_libraries(const Process *process)
 {
-    if (process->log)
+    if (process->from == FROM_LOG)
         return false;
     EACH (sign, process->signs, process->sign_count)
         if ((sign->cause == CAUSE_LIBRARY_MISSING || sign->cause == CAUSE_LIBRARY_SHADOWED) &&
@@ -87,15 +87,15 @@ static void end_process(Diagnosis *diagnosis)
     Process *process = &diagnosis->process;
     if (!diagnosis->process_open)
         return;
-    if (process->log)
-        process->traits = dialects_traits(process->log);
+    if (process->from == FROM_LOG)
+        process->traits = dialects_traits(FACTS(process, log));
     Findings found = inquire(process);
     EACH (record, process->gpus, process->gpu_count)
         note_gpu(diagnosis, record);
-    diagnosis->saw_gpu_facts |= found.count || process->runtime.level || process->host_facts ||
-                                field_flag(process->log, "gpu_worked") ||
-                                process->stacks[API_CUDA].present ||
-                                process->stacks[API_HIP].present;
+    diagnosis->saw_gpu_facts |=
+        found.count || process->runtime.level || process_has_event(process, EVENT_host) ||
+        FACTS(process, log)->gpu_worked || process->stacks[API_CUDA].present ||
+        process->stacks[API_HIP].present;
     findings_merge(&diagnosis->run, &found);
 
     if (!diagnosis->hosts)
@@ -103,7 +103,7 @@ static void end_process(Diagnosis *diagnosis)
     if (process->host && *process->host)
         json_object_set_new(diagnosis->hosts, process->host, json_true());
     diagnosis->processes += process->repeat;
-    diagnosis->simulated |= process->simulated;
+    diagnosis->simulated |= FACTS(process, process)->simulated;
     if (diagnosis->observer)
         diagnosis->observer(diagnosis->observer_context, process);
     diagnosis->process_open = false;
@@ -150,10 +150,10 @@ static void end_run(void *context)
     json_object_clear(diagnosis->services);
 }
 
-static void take_event(void *context, const json_t *event)
+static void take_event(void *context, const Event *event)
 {
     Diagnosis *diagnosis = context;
-    if (string_equal(field_string(event, "event"), "process"))
+    if (event->kind == EVENT_process)
         end_process(diagnosis);
     diagnosis->process_open = true;
     process_add_event(&diagnosis->process, event);

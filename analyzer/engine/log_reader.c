@@ -56,7 +56,7 @@ LogReader log_reader_open(void)
 {
     if (!known.matcher)
         add_all();
-    const LogReader reader = {log_new(), must(calloc(dialect_count, sizeof(void *)))};
+    const LogReader reader = {.states = must(calloc(dialect_count, sizeof(void *)))};
     for (size_t i = 0; i < dialect_count; i++)
         if (dialects[i]->state_size)
             reader.states[i] = must(calloc(1, dialects[i]->state_size));
@@ -86,12 +86,12 @@ void log_reader_add(LogReader *reader, const char *line, size_t length)
 
 void log_reader_finish(LogReader *reader, const Sink *sink)
 {
-    for (size_t i = 0; i < dialect_count; i++) {
+    for (size_t i = 0; i < dialect_count; i++)
         if (dialects[i]->finish)
             dialects[i]->finish(&reader->log, reader->states[i]);
-        free(reader->states[i]);
-    }
-    free(reader->states);
     log_send(&reader->log, sink);
     log_free(&reader->log);
+    EACH (state, reader->states, dialect_count)
+        free(*state);
+    free(reader->states);
 }

@@ -20,7 +20,11 @@ static Driver backend_driver(const Backend *backend, const Driver *asked)
 Findings backend_findings(const Backend *backend, const Gpu *gpu, const Driver *driver)
 {
     GpuRecord record = {.gpu = *gpu};
-    Process process = {.gpus = &record, .gpu_count = 1, .program = backend->program};
+    Process process = {.from = FROM_MACHINE,
+                       .imagined = true,
+                       .gpus = &record,
+                       .gpu_count = 1,
+                       .program = backend->program};
     process.stacks[gpu->api].driver = backend_driver(backend, driver);
     process.runtime.level = backend->runtime;
     STRING_FORMAT(process.runtime.version, "%d", LEVEL_MAJOR(backend->runtime));

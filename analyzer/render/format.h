@@ -4,6 +4,7 @@
 #include "analyzer/engine/diagnosis.h"
 #include "analyzer/gate/gate.h"
 #include "analyzer/render/timeline.h"
+#include "analyzer/report/report.h"
 
 #include <stdio.h>
 
@@ -32,7 +33,7 @@ typedef struct {
     void (*diagnosis)(const Diagnosis *diagnosis, FILE *out);
     void (*timeline)(const Diagnosis *diagnosis, const Timeline *timeline, FILE *out);
     void (*replay)(const Replay *replay, FILE *out);
-    void (*report)(const json_t *report, const Diagnosis *diagnosis, FILE *out);
+    void (*report)(const Report *report, const Diagnosis *diagnosis, FILE *out);
     void (*survey)(const Survey *survey, FILE *out);
     void (*gate)(const Gate *gate, FILE *out);
     void (*causes)(FILE *out);

@@ -40,7 +40,7 @@ static bool consists_of(const char *text, const char *letters)
 
 void stage_variables(const Scene *scene)
 {
-    if (!scene->variables)
+    if (!scene->has_variables)
         return;
     Words own = {0};
     for (char *const *variable = environ; *variable; variable++)
@@ -51,11 +51,10 @@ void stage_variables(const Scene *scene)
             unsetenv(*name);
     words_free(&own);
 
-    const char *name = NULL;
-    json_t *value = NULL;
-    json_object_foreach (scene->variables, name, value) {
-        const char *text = json_string_value(value);
-        if (!is_harmless(name) || !text)
+    EACH (variable, scene->variables.items, scene->variables.count) {
+        const char *name = variable->name;
+        const char *text = variable->string;
+        if (!is_harmless(name))
             continue;
         /* A value with other characters is invalid to a driver, and so is its stand-in. */
         const bool plain = strlen(text) < VALUE_MAX && consists_of(text, ALPHANUMERIC ",._+- ");
@@ -100,7 +99,7 @@ static bool override_gpus(Scene *scene, const Words *words)
     scene->from_log = true;
     /* The user's lists name GPUs that are no longer there. */
     EACH (list, lists, COUNT(lists))
-        json_object_del(scene->variables, *list);
+        pairs_remove(&scene->variables, *list);
     EACH (word, words->items, words->count) {
         Text problem = {0};
         if (!gpu_from_words(*word, LIST_ADD(scene->gpus, scene->gpu_count), &problem))
@@ -119,7 +118,8 @@ static bool override_driver(Scene *scene, const Words *words)
         return complain("replay takes one NVIDIA driver; for AMD it runs the HIP that the program "
                         "finds here") == STATUS_OK;
     scene->start_errors[API_CUDA] = 0;
-    json_object_del(scene->host, "nvidia_module");
+    if (scene->host)
+        string_replace((char **)&scene->host->host.nvidia_module, "");
     EACH (gpu, scene->gpus, scene->gpu_count)
         if (driver_lacks_gpu(&scene->drivers[API_CUDA], gpu))
             return complain("driver %s does not support %s", words->items[0], gpu->target) ==
@@ -131,14 +131,15 @@ static bool override_driver(Scene *scene, const Words *words)
 static void assume_what_is_missing(Scene *scene)
 {
     static const char *const usual[API_COUNT] = {"sm_80", "gfx1030"};
-    static const char *const cards[API_COUNT] = {"nvidia_cards", "amd_cards"};
+    const int64_t cards[API_COUNT] = {scene->host ? scene->host->host.nvidia_cards : 0,
+                                      scene->host ? scene->host->host.amd_cards : 0};
     for (ApiId api = 0; api < API_COUNT; api++) {
         const bool in_use =
             api == API_CUDA ? stage_has_nvidia(scene) : scene->start_errors[api] != 0;
-        const bool had_none = scene->host && !field_number(scene->host, cards[api]) &&
-                              scene->start_errors[api] == CU_NO_DEVICE;
-        if ((in_use || field_number(scene->host, cards[api])) && !has_gpu(scene, api) &&
-            !had_none && (!scene->gpu_count || !scene->from_log)) {
+        const bool had_none =
+            scene->host && !cards[api] && scene->start_errors[api] == CU_NO_DEVICE;
+        if ((in_use || cards[api]) && !has_gpu(scene, api) && !had_none &&
+            (!scene->gpu_count || !scene->from_log)) {
             gpu_from_target(usual[api], LIST_ADD(scene->gpus, scene->gpu_count));
             complain(
                 "the input does not say which GPU it is, so %s stands in; --gpu chooses another",
@@ -209,7 +210,7 @@ static void add_gpus(const Scene *scene, ApiId api, Text *into)
     const Gpu *first = NULL;
     size_t used = 0;
     Mask list = {0};
-    mask_split(field_string(scene->variables, lists[api]), &list);
+    mask_split(string_or_empty(pairs_string(scene->variables, lists[api])), &list);
     for (int pass = 0; pass < 2; pass++)
         EACH (gpu, scene->gpus, scene->gpu_count) {
             if (gpu->api != api)
@@ -235,17 +236,17 @@ static void add_gpus(const Scene *scene, ApiId api, Text *into)
 
 static void add_host(const Scene *scene, Text *into)
 {
-    const json_t *nodes = json_object_get(scene->host, "nodes");
-    const char *module = field_string(scene->host, "nvidia_module");
+    const HostEvent *host = scene->host ? &scene->host->host : &(HostEvent){0};
+    const char *module = string_or_empty(host->nvidia_module);
     const bool nvidia = stage_has_nvidia(scene);
     if (!scene->start_errors[nvidia ? API_CUDA : API_HIP])
         return;
     if (*module && strlen(module) < 32 && consists_of(module, "0123456789."))
         text_add(into, ";module=%s", module);
     text_add(into, ";no_nodes=%d;no_uvm=%d;container=%d;jetson=%d",
-             field_number(nodes, nvidia ? "/dev/nvidiactl" : "/dev/kfd") != 0,
-             field_number(nodes, "/dev/nvidia-uvm") != 0, field_flag(scene->host, "container"),
-             field_int(scene->host, "jetson"));
+             pairs_number(host->nodes, nvidia ? "/dev/nvidiactl" : "/dev/kfd") != 0,
+             pairs_number(host->nodes, "/dev/nvidia-uvm") != 0, host->container,
+             clamp_count(host->jetson));
 }
 
 void stage_describe(const Scene *scene, Text *into)

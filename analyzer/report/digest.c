@@ -1,178 +1,184 @@
-/* Boils each process down to events that give the same findings. What can repeat without end is
- * written from the evidence, with counts; the rest passes through. */
-#include "analyzer/engine/events/made.h"
-#include "analyzer/engine/evidence/need.h"
-#include "analyzer/report/report.h"
+#include "analyzer/report/digest.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include "analyzer/engine/events/copy.h"
+#include "analyzer/engine/events/limit.h"
+#include "analyzer/engine/evidence/need.h"
+#include "core/encode.h"
 
 enum { SAMPLES_MAX = 8, EVENTS_MAX = 65536 };
 
-static void append(Digest *digest, json_t *event)
+static Event *append(Digest *digest, const Event *event)
 {
-    json_array_append_new(digest->events, must(event));
+    Event *copy = event_copy(event);
+    copy->from = digest->process.from;
+    LIST_ADD(digest->kept.entries, digest->kept.count)->event = copy;
+    return copy;
 }
 
-/* Leaves out what differs between two processes that did the same. */
-static char *fingerprint(const json_t *events)
+/* Without what differs between two processes that did the same. */
+static Event steady_part(Event event)
 {
-    static const char *const passing[] = {"t", "tid", "pid", "ppid", "memory_free", "state"};
-    json_t *copy = must(json_deep_copy(events));
-    size_t i = 0;
-    json_t *event = NULL;
-    json_array_foreach (copy, i, event) {
-        EACH (key, passing, COUNT(passing))
-            json_object_del(event, *key);
-        if (!string_equal(field_string(event, "event"), "jit"))
-            json_object_del(event, "us");
+    event.t = event.tid = 0;
+    if (event.kind == EVENT_process) {
+        event.process.pid = event.process.ppid = event.process.repeat = 0;
+    } else if (event.kind == EVENT_gpu) {
+        event.gpu.memory_free = 0;
+    } else if (event.kind == EVENT_probe) {
+        event.probe = (ProbeEvent){.api = event.probe.api};
+    } else if (event.kind == EVENT_leave) {
+        event.leave.us = 0;
+        event.leave.memory_free = (Optional){0};
     }
-    char *text = must(json_dumps(copy, JSON_COMPACT));
-    json_decref(copy);
-    return text;
+    return event;
 }
 
-static void add_library(Digest *digest, const json_t *event)
+static void add_fingerprint(const ReportProcess *process, Text *into)
 {
-    json_t *library = must(json_deep_copy(event));
-    json_object_del(library, "t");
-    json_object_del(library, "tid");
-    char *key = must(json_dumps(library, JSON_COMPACT));
-    if (!json_object_get(digest->library_index, key)) {
-        json_object_set_new(digest->library_index, key,
-                            json_integer((json_int_t)json_array_size(digest->libraries)));
-        json_array_append(digest->libraries, library);
+    EACH (entry, process->entries, process->count)
+        if (entry->event) {
+            const Event steady = steady_part(*entry->event);
+            event_line(&steady, into);
+        } else {
+            text_add(into, "%zu\n", entry->library);
+        }
+}
+
+static void add_library(Digest *digest, const Event *event)
+{
+    Report *report = &digest->report;
+    const Event library = steady_part(*event);
+    Text key = {0};
+    size_t position = 0;
+    event_line(&library, &key);
+    if (!index_find(digest->library_index, text_string(&key), &position)) {
+        position = report->library_count;
+        index_add(&digest->library_index, text_string(&key), position);
+        *LIST_ADD(report->libraries, report->library_count) = event_copy(&library);
     }
-    append(digest, json_pack("{ss sO}", "event", "library", "ref",
-                             json_object_get(digest->library_index, key)));
-    json_decref(library);
-    free(key);
+    LIST_ADD(digest->kept.entries, digest->kept.count)->library = position;
+    text_free(&key);
 }
 
 static void add_totals(Digest *digest)
 {
     const Process *process = &digest->process;
     EACH (failure, process->failures, process->failure_count) {
-        json_t *leave = must(json_deep_copy(failure->leave));
-        json_object_set_new(leave, "times", json_integer(failure->times));
-        json_object_set_new(leave, "recovered", json_boolean(failure->recovered));
-        json_object_set_new(leave, "moved_on", json_boolean(failure_moved_on(process, failure)));
-        append(digest, json_deep_copy(failure->call.enter));
-        append(digest, leave);
+        append(digest, failure->call.enter);
+        LeaveEvent *leave = &append(digest, failure->leave)->leave;
+        leave->times = failure->times;
+        leave->recovered = failure->recovered;
+        leave->moved_on = failure_moved_on(process, failure);
     }
     EACH (compile, process->compiles, process->compile_count) {
-        json_t *event = must(json_pack(
-            "{ss sI so so so si sI si si si}", "event", "jit", "t",
-            (json_int_t)compile->began + compile->us, "call", json_text(compile->call), "origin",
-            json_text(compile->origin), "target", json_text(compile->target), "version",
-            compile->version, "us", (json_int_t)compile->us, "hits", (int)compile->hits, "misses",
-            (int)compile->misses, "unknown", (int)compile->unknown));
-        if (compile->gpu >= 0)
-            json_object_set_new(event, "gpu", json_integer(compile->gpu));
-        append(digest, event);
+        Event *jit = append(digest, EVENT(jit, .call = compile->call, .origin = compile->origin,
+                                          .gpu = {compile->gpu >= 0, compile->gpu},
+                                          .target = compile->target, .version = compile->version,
+                                          .us = compile->us, .hits = compile->hits,
+                                          .misses = compile->misses, .unknown = compile->unknown));
+        jit->t = compile->began + compile->us;
     }
     EACH (call, process->open_calls, process->open_count)
-        append(digest, json_deep_copy(call->enter));
-    if (process->crash)
-        append(digest, json_deep_copy(process->crash));
+        append(digest, call->enter);
+    if (process_has_event(process, EVENT_crash))
+        append(digest, process_event(process, EVENT_crash));
+    if (process_has_event(process, EVENT_foreign))
+        append(digest, process_event(process, EVENT_foreign));
     if (process->limit)
-        append(digest, made_limit(process->limit));
+        append(digest, EVENT(limit, .what = process->limit));
 }
 
 static void end_process(Digest *digest)
 {
-    if (!digest->events)
+    Report *report = &digest->report;
+    if (!digest->kept.count)
         return;
     add_totals(digest);
-    char *key = fingerprint(digest->events);
-    json_t *twin = json_array_get(json_object_get(digest->process_index, key), 0);
-    if (twin) {
-        json_object_set_new(
-            twin, "repeat",
-            json_integer((field_number(twin, "repeat") ? field_number(twin, "repeat") : 1) +
-                         digest->process.repeat));
+    Text key = {0};
+    size_t position = 0;
+    add_fingerprint(&digest->kept, &key);
+    if (index_find(digest->process_index, text_string(&key), &position)) {
+        ProcessEvent *twin = &report->processes[position].entries->event->process;
+        twin->repeat =
+            (twin->repeat > 0 ? clamp_count(twin->repeat) : 1) + (int64_t)digest->process.repeat;
+        report_process_free(&digest->kept);
     } else {
-        json_object_set(digest->process_index, key, digest->events);
-        json_array_append(digest->run, digest->events);
+        digest->kept.starts_run = !json_object_size(digest->process_index);
+        index_add(&digest->process_index, text_string(&key), report->process_count);
+        *LIST_ADD(report->processes, report->process_count) = digest->kept;
     }
-    free(key);
-    json_decref(digest->events);
-    digest->events = NULL;
+    text_free(&key);
+    digest->kept = (ReportProcess){0};
     digest->samples = 0;
     process_free(&digest->process);
 }
 
 /* Initialisation is kept, the first success on each GPU, and a few more loads for the timeline. */
-static void add_leave(Digest *digest, const json_t *event)
+static bool is_worth_keeping(Digest *digest, const Call *call, const LeaveEvent *leave)
+{
+    if (role_is_start(call->role) || leave->result)
+        return role_is_start(call->role);
+    const GpuRecord *record = process_gpu(&digest->process, call->api, call->gpu);
+    return (record && !record->loads && call->binds && call->own) ||
+           digest->samples++ < SAMPLES_MAX;
+}
+
+static void add_leave(Digest *digest, const Event *event)
 {
     const Call *call = process_open_call(&digest->process, event);
-    const GpuRecord *record = call ? process_gpu(&digest->process, call->api, call->gpu) : NULL;
-    if (call && (call_is_init(call) || (!field_number(event, "result") &&
-                                        ((record && !record->loads && call->binds && call->own) ||
-                                         digest->samples++ < SAMPLES_MAX)))) {
-        json_t *enter = must(json_deep_copy(call->enter));
-        json_object_del(enter, "sets");
-        append(digest, enter);
-        append(digest, json_deep_copy(event));
-    }
+    if (!call || !is_worth_keeping(digest, call, &event->leave))
+        return;
+    Event enter = *call->enter;
+    enter.enter.code = NULL;
+    append(digest, &enter);
+    append(digest, event);
 }
 
-static void add_event(Digest *digest, const char *kind, const json_t *event)
+static bool is_totalled(EventKind kind)
 {
-    static const char *const totalled[] = {"enter", "jit", "crash", "limit"};
-    if (string_equal(kind, "library"))
-        add_library(digest, event);
-    else if (string_equal(kind, "leave"))
-        add_leave(digest, event);
-    else if (string_index(kind, totalled, COUNT(totalled), -1) < 0)
-        append(digest, json_deep_copy(event));
+    return kind == EVENT_enter || kind == EVENT_jit || kind == EVENT_crash ||
+           kind == EVENT_foreign || kind == EVENT_limit;
 }
 
-static void take_event(void *context, const json_t *event)
+static void add_event(Digest *digest, const Event *event)
+{
+    if (event->kind == EVENT_library)
+        add_library(digest, event);
+    else if (event->kind == EVENT_leave)
+        add_leave(digest, event);
+    else if (!is_totalled(event->kind))
+        append(digest, event);
+}
+
+static void take_event(void *context, const Event *event)
 {
     Digest *digest = context;
     Process *process = &digest->process;
-    const char *kind = field_string(event, "event");
-    if (string_equal(kind, "process"))
+    if (event->kind == EVENT_process) {
         end_process(digest);
-    if (!digest->events)
-        digest->events = must(json_array());
-    if (has_room(&process->limit, json_array_size(digest->events), EVENTS_MAX,
+        process->from = event->from;
+    }
+    if (has_room(&process->limit, digest->kept.count, EVENTS_MAX,
                  "events of one process in a report"))
-        add_event(digest, kind, event);
-    /* A call of an unknown API is not among the totals, and the reader must learn of it. */
-    const bool had_foreign = process->foreign != NULL;
-    if (!process_add_event(process, event) && !had_foreign && string_equal(kind, "enter"))
-        append(digest, json_deep_copy(event));
+        add_event(digest, event);
+    process_add_event(process, event);
 }
 
 static void end_run(void *context)
 {
     Digest *digest = context;
     end_process(digest);
-    if (json_array_size(digest->run)) {
-        json_array_append_new(digest->runs, digest->run);
-        digest->run = must(json_array());
-        json_object_clear(digest->process_index);
-    }
+    json_object_clear(digest->process_index);
 }
 
 Sink digest_sink(Digest *digest)
 {
-    digest->runs = must(json_array());
-    digest->run = must(json_array());
-    digest->libraries = must(json_array());
-    digest->library_index = must(json_object());
-    digest->process_index = must(json_object());
     return (Sink){digest, take_event, end_run};
 }
 
-json_t *digest_finish(Digest *digest)
+Report digest_finish(Digest *digest)
 {
     end_run(digest);
-    json_decref(digest->run);
     json_decref(digest->library_index);
     json_decref(digest->process_index);
-    return must(json_pack("{si so so}", "gpuguard_report", REPORT_FORMAT, "libraries",
-                          digest->libraries, "runs", digest->runs));
+    return digest->report;
 }

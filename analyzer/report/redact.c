@@ -1,3 +1,4 @@
+#include "analyzer/engine/events/copy.h"
 #include "analyzer/report/report.h"
 
 #include <ctype.h>
@@ -12,31 +13,30 @@ typedef struct {
     size_t gpu_uuids;
 } Secrets;
 
-typedef void Visit(Secrets *secrets, json_t *string, const char *key);
-
 static const char uuid_letters[] = "0123456789abcdefABCDEF-";
 
-/* These hold gpuguard's own words, or a vendor's. Every other string may hold anything. */
-static bool is_fixed_vocabulary(const char *key)
+typedef void EventVisit(Secrets *secrets, Event *event);
+
+static void each_event(Report *report, Secrets *secrets, EventVisit *visit)
 {
-    static const char *const keys[] = {
-        "event",  "vendor",  "kind",  "compression", "target",     "real_target", "call",
-        "action", "verdict", "state", "cause",       "confidence", "cache",       "mode",
-        "name",   "pci",     "arch",  "build_id",    "targets",    "version"};
-    return string_index(key, keys, COUNT(keys), -1) >= 0;
+    EACH (library, report->libraries, report->library_count)
+        visit(secrets, *library);
+    EACH (process, report->processes, report->process_count)
+        EACH (entry, process->entries, process->count)
+            if (entry->event)
+                visit(secrets, entry->event);
 }
 
-static void walk(json_t *value, const char *key, Secrets *secrets, Visit *visit)
+static void each_string(Secrets *secrets, Event *event, StringVisit *visit)
 {
-    size_t i = 0;
-    const char *name = NULL;
-    json_t *child = NULL;
-    if (json_is_string(value) && !is_fixed_vocabulary(key))
-        visit(secrets, value, key);
-    json_array_foreach (value, i, child)
-        walk(child, key, secrets, visit);
-    json_object_foreach (value, name, child)
-        walk(child, name, secrets, visit);
+    event_visit_strings(event, visit, secrets);
+    Code *code = (Code *)event_code(event);
+    if (!code || !code->damage[0])
+        return;
+    char *damage = must(strdup(code->damage));
+    visit(secrets, &damage, false);
+    STRING_SET(code->damage, damage);
+    free(damage);
 }
 
 /* An account or host that is named after software gives nobody away, and its name is in paths
@@ -51,15 +51,12 @@ static void add_name(Words *names, const char *name)
         words_add(names, name);
 }
 
-static void collect(Secrets *secrets, json_t *string, const char *key)
+static void collect_users(void *context, char **string, bool is_word)
 {
     static const char *const parents[] = {"/home/",    "/Users/",   "/users/",
                                           "\\Users\\", "\\users\\", "/media/"};
-    const char *text = json_string_value(string);
-    if (string_equal(key, "host"))
-        words_add(&secrets->hosts, text);
-    if (string_equal(key, "uuid") && *text)
-        words_add(&secrets->uuids, text);
+    Secrets *secrets = context;
+    const char *text = is_word ? "" : *string;
     EACH (parent, parents, COUNT(parents))
         for (const char *at = text; (at = strstr(at, *parent));) {
             at += strlen(*parent);
@@ -69,6 +66,15 @@ static void collect(Secrets *secrets, json_t *string, const char *key)
             add_name(&secrets->users, name);
             free(name);
         }
+}
+
+static void collect(Secrets *secrets, Event *event)
+{
+    if (event->kind == EVENT_process && *event->process.host)
+        words_add(&secrets->hosts, event->process.host);
+    if (event->kind == EVENT_gpu && *event->gpu.uuid)
+        words_add(&secrets->uuids, event->gpu.uuid);
+    each_string(secrets, event, collect_users);
 }
 
 static bool is_word_at(const char *text, const char *at, size_t length)
@@ -141,16 +147,14 @@ static size_t replace_uuid(Secrets *secrets, const char *at, Text *into)
     return digits + 4;
 }
 
-static void replace(Secrets *secrets, json_t *string, const char *key)
+static void replace_within(void *context, char **string, bool is_word)
 {
-    const char *text = json_string_value(string);
+    Secrets *secrets = context;
+    const char *text = *string;
     Text result = {0};
-    if (string_equal(key, "host") && *text)
-        text_add(
-            &result, "host-%d",
-            string_index(text, (const char *const *)secrets->hosts.items, secrets->hosts.count, 0) +
-                1);
-    for (const char *at = result.length ? "" : text; *at;) {
+    if (is_word)
+        return;
+    for (const char *at = text; *at;) {
         const bool starts_word = at == text || !isalnum((unsigned char)at[-1]);
         size_t length = starts_word ? replace_uuid(secrets, at, &result) : 0;
         if (!length && starts_word)
@@ -159,8 +163,23 @@ static void replace(Secrets *secrets, json_t *string, const char *key)
             text_append(&result, at, length = 1);
         at += length;
     }
-    json_string_set(string, text_string(&result));
+    string_replace(string, text_string(&result));
     text_free(&result);
+}
+
+/* The host's own field gets its stand-in even when the name is a common one. */
+static void replace(Secrets *secrets, Event *event)
+{
+    const int host =
+        event->kind == EVENT_process
+            ? string_index(event->process.host, (const char *const *)secrets->hosts.items,
+                           secrets->hosts.count, -1)
+            : -1;
+    each_string(secrets, event, replace_within);
+    if (host < 0)
+        return;
+    free((char *)event->process.host);
+    event->process.host = string_new("host-%d", host + 1);
 }
 
 static void add_account(Secrets *secrets, const struct passwd *account)
@@ -172,7 +191,7 @@ static void add_account(Secrets *secrets, const struct passwd *account)
         words_add(&secrets->homes, account->pw_dir);
 }
 
-void report_redact(json_t *report)
+void report_redact(Report *report)
 {
     Secrets secrets = {0};
     const char *home = getenv("HOME");
@@ -185,13 +204,13 @@ void report_redact(json_t *report)
     add_name(&secrets.users, getenv("USER"));
     add_account(&secrets, getpwuid(getuid()));
     add_account(&secrets, invoker ? getpwnam(invoker) : NULL);
-    walk(report, "", &secrets, collect);
+    each_event(report, &secrets, collect);
     secrets.gpu_uuids = secrets.uuids.count;
     char host[256] = "";
-    if (gethostname(host, sizeof host - 1) == 0)
+    if (gethostname(host, sizeof host - 1) == 0 && *host)
         words_add(&secrets.hosts, host);
 
-    walk(report, "", &secrets, replace);
+    each_event(report, &secrets, replace);
     words_free(&secrets.homes);
     words_free(&secrets.users);
     words_free(&secrets.hosts);

@@ -2,24 +2,46 @@
  */
 #pragma once
 
-#include "analyzer/engine/diagnosis.h"
+#include "analyzer/engine/events/sink.h"
+
+#define REPORT_KEY_FORMAT "gpuguard_report"
+#define REPORT_KEY_LIBRARIES "libraries"
+#define REPORT_KEY_RUNS "runs"
+#define REPORT_KEY_REFERENCE "ref"
 
 enum { REPORT_FORMAT = 1, REPORT_MAX_BYTES = 8 << 20 };
 
-/* Gathers a report from events. Starts as {0}. */
 typedef struct {
-    json_t *runs;      /* [[process, ...], ...], where a process is an array of events */
-    json_t *libraries; /* the "library" events, each once; a process refers to them by position */
+    Event *event; /* NULL for a library, which many processes share */
+    size_t library;
+} Entry;
 
-    json_t *library_index, *process_index; /* from content to position */
-    json_t *run, *events;
-    Process process;
-    size_t samples;
-} Digest;
+typedef struct {
+    Entry *entries; /* the first is its process event */
+    size_t count;
+    bool starts_run;
+} ReportProcess;
 
-Sink digest_sink(Digest *digest);
-/* The report's document, without its findings. Frees the digest. */
-json_t *digest_finish(Digest *digest);
+/* Starts as {0}, and owns its events. */
+typedef struct {
+    Event **libraries;
+    size_t library_count;
+    ReportProcess *processes;
+    size_t process_count;
+} Report;
 
+void report_send(const Report *report, const Sink *sink);
 /* Replaces user names, home paths, host names and GPU UUIDs with consistent stand-ins. */
-void report_redact(json_t *report);
+void report_redact(Report *report);
+/* The arrays under REPORT_KEY_LIBRARIES and REPORT_KEY_RUNS. */
+json_t *report_libraries_json(const Report *report);
+json_t *report_runs_json(const Report *report);
+void report_process_free(ReportProcess *process);
+void report_free(Report *report);
+
+/* A few bytes can refer to a large library any number of times, so a reader bounds the sum of the
+ * weights of all events. */
+enum { REPORT_WEIGHT_MAX = 2000000 };
+#define REPORT_TOO_HEAVY "it describes more than 2,000,000 images"
+size_t report_weight(const json_t *event);
+bool report_is_too_heavy(const Report *report);

@@ -2,9 +2,8 @@
 
 #include "analyzer/engine/events/code_json.h"
 #include "analyzer/render/format.h"
-#include "analyzer/report/report.h"
+#include "analyzer/report/digest.h"
 #include "analyzer/sources/input/input.h"
-#include "analyzer/sources/input/report.h"
 #include "core/cuda/formats.h"
 #include "core/hash.h"
 #include "core/hip/rocblas.h"
@@ -176,6 +175,22 @@ static const char *check_outputs(const Diagnosis *diagnosis, const Timeline *tim
     return broken;
 }
 
+static const char *check_written(const Report *report, const Diagnosis *diagnosis)
+{
+    char *output = NULL;
+    size_t size = 0;
+    FILE *out = must(open_memstream(&output, &size));
+    format_json.report(report, diagnosis, out);
+    fclose(out);
+    Diagnosis reread = {0};
+    const Sink sink = diagnosis_sink(&reread);
+    const bool same = read_bytes((const uint8_t *)output, size, &sink) &&
+                      diagnosis_status(&reread) == diagnosis_status(diagnosis);
+    diagnosis_free(&reread);
+    free(output);
+    return same ? NULL : "a report opens, and gives the status that it was written with";
+}
+
 /* Logs, traces and reports, through the rules, the renderers and the making of a report. */
 static const char *fuzz_input(const uint8_t *data, size_t size)
 {
@@ -192,12 +207,14 @@ static const char *fuzz_input(const uint8_t *data, size_t size)
     Digest digest = {0};
     const Sink digesting = digest_sink(&digest);
     read_bytes(data, size, &digesting);
-    json_t *report = digest_finish(&digest);
-    report_redact(report);
-    const Sink rereading = diagnosis_sink(&diagnosis);
-    report_send(report, &rereading, &(size_t){0});
+    Report report = digest_finish(&digest);
+    report_redact(&report);
+    const Sink resending = diagnosis_sink(&diagnosis);
+    report_send(&report, &resending);
+    if (!broken && report.process_count)
+        broken = check_written(&report, &diagnosis);
     diagnosis_free(&diagnosis);
-    json_decref(report);
+    report_free(&report);
     return broken;
 }
 

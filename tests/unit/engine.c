@@ -4,6 +4,7 @@
 #include "analyzer/engine/findings/errors.h"
 #include "analyzer/engine/log/matcher.h"
 #include "analyzer/engine/log_reader.h"
+#include "core/encode.h"
 #include "core/errors.h"
 #include "tests/unit/unit.h"
 
@@ -20,13 +21,16 @@ static void read_log(const char *text, const Sink *sink)
     log_reader_finish(&reader, sink);
 }
 
-static void write_event(void *context, const json_t *event)
+static void write_event(void *context, const Event *event)
 {
-    char *json = must(json_dumps(event, JSON_COMPACT));
-    for (const char *at = json; *at; at++)
+    Event plain = *event;
+    Text json = {0};
+    plain.from = FROM_SHIM; /* which is left out */
+    event_line(&plain, &json);
+    for (const char *at = text_string(&json); *at; at++)
         if (*at != '"')
             text_append(context, at, 1);
-    free(json);
+    text_free(&json);
 }
 
 static void end_run(void *context)

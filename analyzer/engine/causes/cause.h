@@ -42,7 +42,7 @@ typedef enum { PHASE_TEXT, PHASE_START, PHASE_CALL } Phase;
  */
 typedef struct {
     const Process *process;
-    ApiId api;
+    ApiId api;  /* API_COUNT for a sign that does not say */
     int number; /* 0 for a sign */
     Phase phase;
 } Incident;

@@ -29,7 +29,7 @@ static void check_floor(const Inquiry *inquiry, int floor, int below_sm)
     const Process *process = inquiry->process;
 
     const int level = process->stacks[API_CUDA].driver.level;
-    const bool unexplained = field_flag(process->log, "failed") && !has_telling_sign(process);
+    const bool unexplained = FACTS(process, log)->failed && !has_telling_sign(process);
     const bool recent = process->traits.build == BUILD_RECENT;
     const bool maybe_recent = process->traits.build == BUILD_MAYBE_RECENT;
     if (!level || level >= floor || LEVEL_MAJOR(level) < 12 ||

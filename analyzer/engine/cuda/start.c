@@ -12,8 +12,8 @@ const char *cuda_driver_path(const Incident *incident)
 
 bool cuda_lacks_hardware(const Incident *incident)
 {
-    const json_t *host = incident->process->host_facts;
-    return host_has_usual_driver(host) && !host_has_hardware(host, API_CUDA) &&
+    const Process *process = incident->process;
+    return host_has_usual_driver(process) && !host_has_hardware(process, API_CUDA) &&
            (incident->number == CU_NO_DEVICE || cuda_driver_is_unknown(incident));
 }
 

@@ -15,7 +15,7 @@ static void read_signal(Log *log, const Line *line)
 static void read_abort(Log *log, const Line *line)
 {
     (void)line;
-    log->failed = true;
+    log->facts.failed = true;
 }
 
 static void read_frame(Log *log, const Line *line)

@@ -4,7 +4,7 @@
 const Dialect *const dialects[] = {DIALECTS(DIALECT_ADDRESS)};
 const size_t dialect_count = COUNT(dialects);
 
-Traits dialects_traits(const json_t *facts)
+Traits dialects_traits(const LogEvent *facts)
 {
     Traits traits = {0};
     EACH (dialect, dialects, dialect_count)

@@ -37,8 +37,8 @@ typedef struct {
     /* The rest may be left out. */
     size_t state_size; /* of line->state, which starts as zeros and lasts for one log */
     void (*finish)(Log *log, void *state);
-    /* What follows from the facts that it has put into a "log" event. */
-    void (*add_traits)(const json_t *facts, Traits *traits);
+    /* What follows from the facts that it has put into the log event. */
+    void (*add_traits)(const LogEvent *facts, Traits *traits);
 } Dialect;
 
 #define DIALECT_DECLARATION(dialect) extern const Dialect dialect;
@@ -46,4 +46,4 @@ DIALECTS(DIALECT_DECLARATION)
 extern const Dialect *const dialects[];
 extern const size_t dialect_count;
 
-Traits dialects_traits(const json_t *facts);
+Traits dialects_traits(const LogEvent *facts);

@@ -6,7 +6,7 @@
 static void read_variables(Log *log, const Line *line)
 {
     if (!ollama_hands_on(line))
-        log_variables(log, line, log->variables);
+        log_variables(log, line, &log->variables);
 }
 
 static const DialectRow rows[] = {

@@ -14,7 +14,7 @@ static void read_device(Log *log, const Line *line)
 static void read_targets(Log *log, const Line *line)
 {
     static Regex number = {.source = "\\G(\\d{2,4})\\d,?"};
-    log_code(log, "ggml", line_group(line, 1), &number, "compute_");
+    log_code(log, "ggml", line_group(line, 1), &number, "");
     log->code.only_beside_failure = true;
 }
 

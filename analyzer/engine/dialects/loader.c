@@ -54,7 +54,7 @@ static void read_missing(Log *log, const Line *line)
 
 static const DialectRow rows[] = {
     {"libcuda.so.", "libcuda\\.so\\.(\\d{3}[\\d.]*)", read_driver_file,
-     "paths=[/usr/lib/x86_64-linux-gnu/libcuda.so.550.120]", "level:12040,version:550.120"},
+     "paths=[/usr/lib/x86_64-linux-gnu/libcuda.so.550.120]", "version:550.120,level:12040"},
     {"cannot open shared object", NULL, read_missing,
      "ImportError: libcudnn.so.9: cannot open shared object file: No such file or directory",
      "cause:library-missing"},

@@ -24,9 +24,9 @@ static void read_gpu(Log *log, const Line *line)
 static const DialectRow rows[] = {
     {"driver version*:", "driver version[^:=]{0,64}[:=][:= \"']*+([\\d.]+)", read_driver,
      "| NVIDIA-SMI 535.288.01   Driver Version: 535.288.01   CUDA Version: 12.2 |",
-     "level:12020,version:535.288.01"},
+     "version:535.288.01,level:12020"},
     {"driver_version*=", "driver_version[^:=]{0,64}[:=][:= \"']*+([\\d.]+)", read_driver,
-     "NVIDIA_DRIVER_VERSION=570.86.15", "level:12080,version:570.86.15"},
+     "NVIDIA_DRIVER_VERSION=570.86.15", "version:570.86.15,level:12080"},
     {"nvidia-smi*cuda version:", "cuda version: *+(\\d[\\d.]*)", read_level,
      "| NVIDIA-SMI 535.183.01   Driver Version: 535.183.01   CUDA Version: 12.6 |", "level:12060"},
     {"00000000:*|", "^\\|[| ]*+(\\d+) ++([^|]{1,95}?)(?:\\.\\.\\.[^ |]*+)? ++[^ |]++ *+\\|",

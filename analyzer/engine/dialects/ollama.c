@@ -11,11 +11,12 @@
 #define FIELD(key) {.source = " " key "=(?|\"([^\"]++)|([^ \"]++))"}
 /* clang-format on */
 
-/* In the "log" event, for an ollama that has not logged its version. */
+/* In the log event, for an ollama that has not logged its version. */
 static const char some_version[] = "0";
 
 typedef struct {
-    json_t *handed_variables;
+    char version[24];
+    Pairs handed_variables;
 } Server;
 
 bool ollama_hands_on(const Line *line)
@@ -63,8 +64,8 @@ static void read_inference_compute(Log *log, const Line *line)
     static Regex level_field = FIELD("driver");
     char library[16];
     GROUP_COPY(library, first_field(line, &library_field, 1));
-    if (!json_object_get(log->facts, "ollama"))
-        json_object_set_new(log->facts, "ollama", json_string(some_version));
+    if (!log->facts.ollama)
+        log->facts.ollama = some_version;
     if (strcasecmp(library, "cpu") == 0) {
         log_sign(log, line, CAUSE_CPU_FALLBACK, SIGN_SURE | SIGN_AT_START_UP);
         return;
@@ -72,7 +73,7 @@ static void read_inference_compute(Log *log, const Line *line)
     if (!library[0])
         return;
     if (line_has(line, "libdirs="))
-        log_flag(log, "new_ollama");
+        log->facts.new_ollama = true;
     const bool cuda = strcasecmp(library, "cuda") == 0;
     const int level = group_level(first_field(line, &level_field, 1));
     if (cuda && level >= LEVEL(9, 0))
@@ -81,13 +82,13 @@ static void read_inference_compute(Log *log, const Line *line)
         read_gpu(log, line);
         log_success(log);
     }
-    log->gpu_worked = true;
+    log->facts.gpu_worked = true;
 }
 
 static void read_supported(Log *log, const Line *line)
 {
     (void)line;
-    log->gpu_worked = true;
+    log->facts.gpu_worked = true;
 }
 
 static void read_driver(Log *log, const Line *line)
@@ -97,37 +98,34 @@ static void read_driver(Log *log, const Line *line)
 
 static void read_version(Log *log, const Line *line)
 {
-    char version[24];
-    GROUP_COPY(version, line_group(line, 1));
-    json_object_set_new(log->facts, "ollama", json_text(version));
+    Server *server = line->state;
+    GROUP_COPY(server->version, line_group(line, 1));
+    log->facts.ollama = server->version;
 }
 
 static void read_handed_variables(Log *log, const Line *line)
 {
     Server *server = line->state;
-    if (!ollama_hands_on(line))
-        return;
-    if (!server->handed_variables)
-        server->handed_variables = must(json_object());
-    log_variables(log, line, server->handed_variables);
+    if (ollama_hands_on(line))
+        log_variables(log, line, &server->handed_variables);
 }
 
 /* A runner's variables matter once it has found no GPU. */
 static void finish(Log *log, void *state)
 {
     Server *server = state;
-    if (server->handed_variables && log_has_error(log, CU_NO_DEVICE))
-        json_object_update_missing(log->variables, server->handed_variables);
-    json_decref(server->handed_variables);
+    if (log_has_error(log, CU_NO_DEVICE))
+        pairs_add_missing(&log->variables, server->handed_variables);
+    pairs_free(&server->handed_variables);
 }
 
-static void add_traits(const json_t *facts, Traits *traits)
+static void add_traits(const LogEvent *facts, Traits *traits)
 {
-    const char *version = field_string(facts, "ollama");
+    const char *version = facts->ollama;
     traits->never_forks |= *version != '\0';
     if (strverscmp(version, "0.30") >= 0)
         traits->build = BUILD_RECENT;
-    else if (string_equal(version, some_version) && field_flag(facts, "new_ollama"))
+    else if (string_equal(version, some_version) && facts->new_ollama)
         traits->build = BUILD_MAYBE_RECENT;
 }
 
@@ -135,7 +133,7 @@ static const DialectRow rows[] = {
     {"inference compute", NULL, read_inference_compute,
      "msg=\"inference compute\" id=GPU-1 library=CUDA compute=8.6 name=CUDA0 description=\"NVIDIA "
      "GeForce RTX 3090\" driver=12.2 total=\"24.0 GiB\"",
-     "name:NVIDIA GeForce RTX 3090,target:sm_86,real_target:,memory_total:25769803776"},
+     "name:NVIDIA GeForce RTX 3090,target:sm_86,memory_total:25769803776"},
     {"amdgpu*supported", NULL, read_gpu,
      "msg=\"amdgpu [0] gfx1034 is not supported by /opt/rocm/lib\"", "target:gfx1034"},
     {"amdgpu*is supported", NULL, read_supported,
@@ -147,7 +145,7 @@ static const DialectRow rows[] = {
      "name:Tesla P40,target:sm_61"},
     {"driver too old", " driver=([\\d.]+)", read_driver,
      "msg=\"NVIDIA driver too old\" device=\"Tesla P40\" compute=6.1 driver=535",
-     "level:12020,version:535"},
+     "version:535,level:12020"},
     {"skipping cuda device", NULL, read_gpu,
      "msg=\"skipping CUDA device\" device=\"Tesla K80\" compute=3.7",
      "name:Tesla K80,target:sm_37"},

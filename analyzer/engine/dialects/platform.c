@@ -4,25 +4,25 @@
 static void read_wsl(Log *log, const Line *line)
 {
     (void)line;
-    log_flag(log, "wsl");
+    log->facts.wsl = true;
 }
 
 static void read_windows(Log *log, const Line *line)
 {
     (void)line;
-    log_flag(log, "windows");
+    log->facts.windows = true;
 }
 
 static void read_jetson(Log *log, const Line *line)
 {
     (void)line;
-    log_flag(log, "jetson");
+    log->facts.jetson = true;
 }
 
 static void read_container(Log *log, const Line *line)
 {
     (void)line;
-    log_flag(log, "container");
+    log->facts.container = true;
 }
 
 static const DialectRow rows[] = {

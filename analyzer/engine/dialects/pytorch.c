@@ -20,8 +20,8 @@ static void read_listed_gpu(Log *log, const Line *line)
 
 static void read_targets(Log *log, const Line *line)
 {
-    static Regex word = {.source = "(?-i)\\b((?:sm|compute)_\\d{2,4}[af]?)\\b"};
-    log_code(log, "PyTorch", line_group(line, 1), &word, "");
+    static Regex word = {.source = "(?-i)\\b(?:sm|compute)_(\\d{2,4}[af]?)\\b"};
+    log_code(log, "PyTorch", line_group(line, 1), &word, "compute_");
 }
 
 static void read_driver_level(Log *log, const Line *line)
@@ -57,7 +57,7 @@ static void read_hip_version(Log *log, const Line *line)
 static void read_availability(Log *log, const Line *line)
 {
     (void)line;
-    log->gpu_worked = true;
+    log->facts.gpu_worked = true;
 }
 
 /* The name starts the line or follows a colon, and may have "Found GPU0" before it. */
@@ -84,15 +84,15 @@ static const DialectRow rows[] = {
      "The NVIDIA driver on your system is too old (found version 11040).",
      "vendor:nvidia,level:11040"},
     {"cuda used to build pytorch*:", "cuda used to build pytorch *+:[ \"']*+(\\d[\\d.]*)",
-     read_runtime, "CUDA used to build PyTorch: 12.8", "event:runtime,level:12080"},
+     read_runtime, "CUDA used to build PyTorch: 12.8", "runtime,version:12.8,level:12080"},
     {"torch version*+", build, read_build, "PyTorch version: 2.9.0+cu130",
-     "event:runtime,level:13000"},
+     "runtime,version:13.0,level:13000"},
     {"torch==*+", build, read_build, "[pip3] torch==2.5.1+rocm6.2", "event:driver,vendor:amd"},
     {"hip runtime version*:", "hip runtime version *+:[ \"']*+(\\d[^ -]*)", read_hip_version,
-     "HIP runtime version: 6.2.41133", "level:6020,version:6.2.41133"},
+     "HIP runtime version: 6.2.41133", "version:6.2.41133,level:6020"},
     {"rocm used to build pytorch*:", "rocm used to build pytorch *+:[ \"']*+(\\d[^ -]*)",
      read_hip_version, "ROCM used to build PyTorch: 6.3.42131-fa1d09cbd",
-     "level:6030,version:6.3.42131}"},
+     "version:6.3.42131,level:6030"},
     {"is cuda available*true", NULL, read_availability, "Is CUDA available: True",
      "gpu_worked:true"},
 };

@@ -1,12 +1,10 @@
-/* Code and GPUs, to and from the fields that a trace event gives them. */
+/* Code, to and from the fields that an event or a survey gives it. */
 #pragma once
 
 #include "analyzer/base/support.h"
-#include "core/events.h"
+#include "core/code.h"
 
-ApiId api_from_json(const json_t *object);
-void code_from_json(const json_t *event, Code *code);
+/* Leaves out the sets of an API that is not known, and returns the first one's key; or NULL. */
+const char *code_from_json(const json_t *object, Code *code);
 /* An object with those fields. */
 json_t *code_to_json(const Code *code);
-void gpu_from_json(const json_t *event, Gpu *gpu);
-json_t *event_to_json(const Event *event);

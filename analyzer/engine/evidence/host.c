@@ -2,45 +2,41 @@
 
 #include <errno.h>
 
-bool host_has_hardware(const json_t *host, ApiId api)
+bool host_has_hardware(const Process *process, ApiId api)
 {
-    if (api == API_HIP)
-        return field_number(host, "amd_cards") || field_flag(host, "amd_module");
-    return field_number(host, "nvidia_cards") || *field_string(host, "nvidia_module") ||
-           field_number(host, "jetson");
+    return api_of(api)->has_hardware(FACTS(process, host));
 }
 
-bool host_has_other_hardware(const json_t *host, ApiId api)
+bool host_has_other_hardware(const Process *process, ApiId api)
 {
     for (ApiId other = 0; other < API_COUNT; other++)
-        if (other != api && host_has_hardware(host, other))
+        if (api_of(other)->vendor != api_of(api)->vendor && host_has_hardware(process, other))
             return true;
     return false;
 }
 
-bool host_has_usual_driver(const json_t *host)
+bool host_has_usual_driver(const Process *process)
 {
-    return host && !field_flag(host, "wsl") && !field_number(host, "jetson");
+    const HostEvent *host = FACTS(process, host);
+    return process_has_event(process, EVENT_host) && !host->wsl && !host->jetson;
 }
 
-int host_node_error(const json_t *host, const char *stem)
+int host_node_error(const Process *process, const char *stem)
 {
+    const Pairs nodes = FACTS(process, host)->nodes;
     int error = 0;
-    const char *path = NULL;
-    json_t *value = NULL;
-    json_object_foreach (json_object_get(host, "nodes"), path, value)
-        if (string_starts(path, stem) && strchr("0123456789", path[strlen(stem)]) &&
-            !(error = (int)json_integer_value(value)))
+    EACH (node, nodes.items, nodes.count)
+        if (string_starts(node->name, stem) && strchr("0123456789", node->name[strlen(stem)]) &&
+            !(error = clamp_signed(node->number)))
             return 0;
     return error;
 }
 
-bool host_render_node_refuses(const json_t *host)
+bool host_render_node_refuses(const Process *process)
 {
-    const char *path = NULL;
-    json_t *value = NULL;
-    json_object_foreach (json_object_get(host, "nodes"), path, value)
-        if (string_starts(path, "/dev/dri/") && json_integer_value(value) == EACCES)
+    const Pairs nodes = FACTS(process, host)->nodes;
+    EACH (node, nodes.items, nodes.count)
+        if (string_starts(node->name, "/dev/dri/") && node->number == EACCES)
             return true;
     return false;
 }

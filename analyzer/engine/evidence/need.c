@@ -28,7 +28,8 @@ static bool was_stopped_by_refusal(const Process *process, const GpuRecord *reco
         if (call->api != record->gpu.api || (call->gpu >= 0 && call->gpu != record->gpu.index) ||
             !call->own || !failure_is_refusal(failure))
             continue;
-        if (process->crash || !(failure->recovered || failure_moved_on(process, failure)))
+        if (process_has_event(process, EVENT_crash) ||
+            !(failure->recovered || failure_moved_on(process, failure)))
             return true;
     }
     return false;
@@ -36,17 +37,16 @@ static bool was_stopped_by_refusal(const Process *process, const GpuRecord *reco
 
 static bool crashed_in(const Process *process, const char *libraries)
 {
-    size_t i = 0;
-    const json_t *frame = NULL;
-    json_array_foreach (json_object_get(process->crash, "frames"), i, frame)
-        if (library_is_among(libraries, path_name(field_string(frame, "module"))))
+    const Frames frames = FACTS(process, crash)->frames;
+    EACH (frame, frames.items, frames.count)
+        if (frame->module && library_is_among(libraries, path_name(frame->module)))
             return true;
     return false;
 }
 
 static bool crashed_in_runtime(const Process *process, ApiId api)
 {
-    const ApiCall *call = api_call(field_string(process->crash, "call"));
+    const ApiCall *call = api_call(FACTS(process, crash)->call);
     return (call && call->api == api) || crashed_in(process, api_of(api)->runtime_libraries);
 }
 

@@ -3,6 +3,7 @@
 
 #include "analyzer/base/support.h"
 #include "analyzer/engine/causes/cause.h"
+#include "analyzer/engine/events/pairs.h"
 #include "guard/probe.h"
 #include "guard/rule.h"
 
@@ -40,18 +41,16 @@ typedef struct {
     char *path;
 } Runtime;
 
-/* A call into a driver, from its "enter" event. */
+/* A call into a driver. It borrows from its enter event, which it owns. */
 typedef struct {
-    char name[32];
+    Event *enter;
+    const char *name, *origin;
+    const char *target; /* that a compiler was asked for */
     ApiId api;
-    int64_t thread;
-    char *origin;
-    bool own;
+    CallRole role;
     int gpu; /* -1 when unknown */
     Code code;
-    json_t *enter;
-    bool has_code, binds;
-    char target[TARGET_MAX]; /* that a compiler was asked for */
+    bool own, has_code, binds;
 } Call;
 
 /* Calls that failed in the same way. */
@@ -63,7 +62,7 @@ typedef struct {
     bool moved_on;             /* a report says so; ask failure_moved_on */
     uint64_t last_seen;        /* as `calls` counts them */
     int64_t size, memory_free; /* of a failed allocation */
-    json_t *leave;
+    Event *leave;
 } Failure;
 
 /* All compiles of one library's code for one GPU. */
@@ -82,7 +81,7 @@ typedef struct {
 typedef struct {
     CauseId cause;
     Confidence confidence;
-    ApiId api;
+    ApiId api; /* API_COUNT for a message that does not say */
     int number;
     bool harmless;
     char *text;
@@ -97,12 +96,11 @@ typedef struct {
 } Traits;
 
 struct Process {
-    char *exe, *host;
-    int pid;
-    unsigned repeat; /* how many like processes it stands for */
-    bool forked_after_init, capped, simulated, tells_need;
-    json_t *variables;
-    json_t *rocm, *host_facts, *jit_cache, *crash, *log, *preload; /* those events, or NULL */
+    Provenance from;
+    bool imagined;            /* no driver has listed its GPUs: `check` was asked about them */
+    const char *exe, *host;   /* either may be NULL */
+    unsigned repeat;          /* how many like processes it stands for */
+    Event *kept[EVENT_COUNT]; /* those that are evidence as they are; FACTS reads them */
     Traits traits;
     Program program;
     Stack stacks[API_COUNT];
@@ -118,10 +116,8 @@ struct Process {
     size_t compile_count;
     Sign *signs;
     size_t sign_count;
-    Text unreadable; /* the first place that could not be read */
     unsigned unreadable_count;
-    char *foreign; /* the first vendor, call or finding that this gpuguard does not know, or NULL */
-    char *limit;   /* the first limit that was reached, or NULL */
+    char *limit; /* the first limit that was reached, or NULL */
 
     uint64_t calls; /* that have returned */
     json_t *failure_index, *compile_index;
@@ -129,11 +125,15 @@ struct Process {
     unsigned sign_counts[CAUSE_COUNT];
 };
 
-/* False when the event is of a vendor, call or finding that this gpuguard does not know. */
-bool process_add_event(Process *process, const json_t *event);
+void process_add_event(Process *process, const Event *event);
 
 void process_free(Process *process);
 
+/* FACTS(process, host) is its HostEvent, with nothing set and "" for strings when it has none. */
+#define FACTS(owner, member) (&process_event(owner, EVENT_##member)->member)
+const Event *process_event(const Process *process, EventKind kind);
+bool process_has_event(const Process *process, EventKind kind);
+Pairs process_variables(const Process *process);
 /* NULL when the variable was not set. */
 const char *process_variable(const Process *process, const char *name);
 const GpuRecord *process_gpu(const Process *process, ApiId api, int index);
@@ -154,9 +154,9 @@ bool process_hid_all(const Process *process, ApiId api);
 bool process_runtime_too_new(const Process *process);
 /* The error with which this vendor's driver gave the process no GPU, or 0. Hiding is none. */
 int process_start_error(const Process *process, ApiId api);
-/* The call that this "leave" event ends, or NULL. */
-const Call *process_open_call(const Process *process, const json_t *leave);
-bool call_is_init(const Call *call);
+/* The call that this leave event ends, or NULL. */
+const Call *process_open_call(const Process *process, const Event *leave);
+bool role_is_start(CallRole role);
 /* A launch of a kernel that the runtime took from a library by itself, on whichever GPU. */
 bool call_is_embedded_launch(const Call *call);
 /* Adds the device lists that were set or advised, as shell words. */

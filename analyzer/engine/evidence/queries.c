@@ -1,11 +1,34 @@
 /* The questions that rules ask of a process. */
+#include "analyzer/engine/events/copy.h"
 #include "analyzer/engine/evidence/process.h"
 #include "core/cuda/tables.h"
 #include "core/cuda/types.h"
 
+const Event *process_event(const Process *process, EventKind kind)
+{
+    static Event blanks[EVENT_COUNT];
+    static bool made;
+    for (EventKind each = 0; !made && each < EVENT_COUNT; each++) {
+        blanks[each].kind = each;
+        blanks[each] = event_with_strings(&blanks[each]);
+    }
+    made = true;
+    return process->kept[kind] ? process->kept[kind] : &blanks[kind];
+}
+
+bool process_has_event(const Process *process, EventKind kind)
+{
+    return process->kept[kind] != NULL;
+}
+
+Pairs process_variables(const Process *process)
+{
+    return FACTS(process, process)->env;
+}
+
 const char *process_variable(const Process *process, const char *name)
 {
-    return json_string_value(json_object_get(process->variables, name));
+    return pairs_string(process_variables(process), name);
 }
 
 const GpuRecord *process_gpu(const Process *process, ApiId api, int index)
@@ -81,7 +104,7 @@ bool process_runtime_too_new(const Process *process)
     /* A program may ask for newer interfaces than there are, and go on without them. A log that
      * shows a working GPU has a forward-compatibility driver in place of the one that it names. */
     const bool went_on = (stack->init != INIT_NOT_CALLED && !process->runtime.version[0]) ||
-                         field_flag(process->log, "gpu_worked");
+                         FACTS(process, log)->gpu_worked;
     return stack->driver.level &&
            stack->driver.level < cuda_level_for_runtime(process->runtime.level) && !went_on;
 }
@@ -96,32 +119,29 @@ int process_start_error(const Process *process, ApiId api)
     if (stack->init == INIT_FAILED)
         return stack->init_result;
     /* ROCr can start without a GPU, and leave the failure to HIP. */
-    const bool empty = api == API_HIP && process->rocm &&
-                       !*field_string(process->rocm, "problem") && !process_gpu(process, api, 0);
+    const bool empty = api == API_HIP && process_has_event(process, EVENT_rocm) &&
+                       !*FACTS(process, rocm)->problem && !process_gpu(process, api, 0);
     return empty ? CU_NO_DEVICE : 0;
 }
 
-const Call *process_open_call(const Process *process, const json_t *leave)
+const Call *process_open_call(const Process *process, const Event *leave)
 {
-    const char *name = field_string(leave, "call");
-    const int64_t thread = field_number(leave, "tid");
-    for (size_t at = process->open_count; at; at--)
-        if (process->open_calls[at - 1].thread == thread &&
-            string_equal(process->open_calls[at - 1].name, name))
-            return &process->open_calls[at - 1];
+    for (size_t at = process->open_count; at; at--) {
+        const Call *call = &process->open_calls[at - 1];
+        if (call->enter->tid == leave->tid && string_equal(call->name, leave->leave.call))
+            return call;
+    }
     return NULL;
 }
 
-bool call_is_init(const Call *call)
+bool role_is_start(CallRole role)
 {
-    return string_equal(call->name, "cuInit") || string_equal(call->name, "hsa_init") ||
-           string_equal(call->name, "hipInit");
+    return role == CALL_START || role == CALL_INIT;
 }
 
 bool call_is_embedded_launch(const Call *call)
 {
-    const ApiCall *known = api_call(call->name);
-    return known && known->role == CALL_LAUNCH && call->own && !call->has_code && call->gpu < 0;
+    return call->role == CALL_LAUNCH && call->own && !call->has_code && call->gpu < 0;
 }
 
 void stack_add_assignments(const Stack *stack, Text *into)

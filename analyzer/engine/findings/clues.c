@@ -15,7 +15,7 @@ void clue_gpu(Finding *finding, const Process *process, const GpuRecord *record)
     gpu_describe(&record->gpu, &text);
     if (record->action == ACTION_HIDE)
         text_add(&text, ": hidden");
-    else if (record->action != ACTION_NONE && process->pid)
+    else if (record->action != ACTION_NONE && process->from == FROM_SHIM)
         text_add(&text, ": not hidden, because %s", action_clause(record->action));
     char *subject = string_new("%s|%s|%d", record->gpu.pci, record->gpu.target,
                                record->gpu.pci[0] ? 0 : record->gpu.index);
@@ -61,18 +61,16 @@ void clue_driver(Finding *finding, const Process *process, ApiId api)
     text_free(&text);
 }
 
-static void clue_nodes(Finding *finding, const json_t *host, ApiId api)
+static void clue_nodes(Finding *finding, Pairs nodes, ApiId api)
 {
     static const char *const stems[API_COUNT][2] = {
         [API_CUDA] = {"/dev/nvidia"}, [API_HIP] = {"/dev/kfd", "/dev/dri/"}};
     Text text = {0};
-    const char *path = NULL;
-    json_t *value = NULL;
-    json_object_foreach (json_object_get(host, "nodes"), path, value)
+    EACH (node, nodes.items, nodes.count)
         EACH (stem, stems[api], COUNT(stems[api]))
-            if (*stem && string_starts(path, *stem) && json_integer_value(value)) {
+            if (*stem && string_starts(node->name, *stem) && node->number) {
                 text_separate(&text, "; ");
-                text_add(&text, "%s: %s", path, strerror((int)json_integer_value(value)));
+                text_add(&text, "%s: %s", node->name, strerror(clamp_signed(node->number)));
             }
     if (text.length)
         finding_clue(finding, "nodes", "%s", text.data);
@@ -81,29 +79,28 @@ static void clue_nodes(Finding *finding, const json_t *host, ApiId api)
 
 void clue_host(Finding *finding, const Process *process, ApiId api)
 {
-    const json_t *host = process->host_facts;
+    const HostEvent *host = FACTS(process, host);
     const char *library = process->stacks[api].driver_path;
     if (library && *library)
         finding_clue(finding, "loaded", "%s", library);
-    if (!host)
+    if (!process_has_event(process, EVENT_host))
         return;
     Text text = {0};
-    text_add(&text, "%d NVIDIA and %d AMD GPUs on the PCI bus", field_int(host, "nvidia_cards"),
-             field_int(host, "amd_cards"));
+    text_add(&text, "%d NVIDIA and %d AMD GPUs on the PCI bus", clamp_count(host->nvidia_cards),
+             clamp_count(host->amd_cards));
     if (api == API_HIP)
-        text_add(&text, "; amdgpu %s", field_flag(host, "amd_module") ? "loaded" : "not loaded");
-    else if (*field_string(host, "nvidia_module"))
-        text_add(&text, "; kernel module %s, nvidia_uvm %s", field_string(host, "nvidia_module"),
-                 field_flag(host, "uvm_module") ? "loaded" : "not loaded");
+        text_add(&text, "; amdgpu %s", host->amd_module ? "loaded" : "not loaded");
+    else if (*host->nvidia_module)
+        text_add(&text, "; kernel module %s, nvidia_uvm %s", host->nvidia_module,
+                 host->uvm_module ? "loaded" : "not loaded");
     else
         text_add(&text, "; no NVIDIA kernel module");
-    text_add(&text, "%s%s%s", field_flag(host, "container") ? "; in a container" : "",
-             field_flag(host, "wsl") ? "; WSL" : "",
-             field_number(host, "jetson") ? "; Jetson" : "");
+    text_add(&text, "%s%s%s", host->container ? "; in a container" : "", host->wsl ? "; WSL" : "",
+             host->jetson ? "; Jetson" : "");
     finding_clue(finding, "host", "%s", text_string(&text));
     text_free(&text);
-    if (host_has_hardware(host, api) && !field_flag(host, "wsl"))
-        clue_nodes(finding, host, api);
+    if (host_has_hardware(process, api) && !host->wsl)
+        clue_nodes(finding, host->nodes, api);
 }
 
 void clue_code(Finding *finding, const char *path, const Code *code)
@@ -115,23 +112,20 @@ void clue_code(Finding *finding, const char *path, const Code *code)
     text_free(&text);
 }
 
-static void clue_backtrace(Finding *finding, const json_t *event)
+static void clue_backtrace(Finding *finding, Frames frames)
 {
-    size_t i = 0;
-    json_t *frame = NULL;
-    const json_t *frames = json_object_get(event, "frames");
-    json_array_foreach (frames, i, frame) {
+    for (size_t i = 0; i < frames.count; i++) {
+        const Frame *frame = &frames.items[i];
         if (i == FRAMES_SHOWN) {
             finding_clue_about(finding, "stack", "more", "and more frames, which the trace has");
             break;
         }
         char position[16];
-        const char *function = field_string(frame, "function");
-        char *text =
-            string_new("#%zu %s%s%s+0x%llx%s%s", i, function, *function ? " in " : "",
-                       path_name(field_string(frame, "module")),
-                       (unsigned long long)field_number(frame, "offset"),
-                       *field_string(frame, "source") ? " at " : "", field_string(frame, "source"));
+        const char *function = string_or_empty(frame->function);
+        const char *source = string_or_empty(frame->source);
+        char *text = string_new("#%zu %s%s%s+0x%llx%s%s", i, function, *function ? " in " : "",
+                                path_name(string_or_empty(frame->module)),
+                                (unsigned long long)frame->offset, *source ? " at " : "", source);
         STRING_FORMAT(position, "%zu", i);
 
         finding_clue_about(finding, "stack", position, text);
@@ -148,21 +142,21 @@ void clue_failure(Finding *finding, const Failure *failure)
         text_add(&text, " (%u times)", failure->times);
     finding_clue_about(finding, "proof", "", text_string(&text));
     text_free(&text);
-    clue_backtrace(finding, failure->leave);
+    clue_backtrace(finding, failure->leave->leave.frames);
 }
 
 Finding *open_crash(const Inquiry *inquiry)
 {
-    const json_t *crash = inquiry->process->crash;
-    const char *call = field_string(crash, "call");
+    const CrashEvent *crash = FACTS(inquiry->process, crash);
+    const char *call = crash->call;
     const char *module =
-        path_name(field_string(json_array_get(json_object_get(crash, "frames"), 0), "module"));
-    const int signal = field_int(crash, "signal");
+        crash->frames.count ? path_name(string_or_empty(crash->frames.items->module)) : "";
+    const int signal = clamp_count(crash->signal);
     char *key = string_new("%d|%s|%s", signal, call, module);
     Finding *finding = finding_open(inquiry, CONFIDENCE_CONFIRMED, key);
     free(key);
     finding_clue(finding, "signal", "%s (%d) in %s", strsignal(signal), signal,
                  *call ? call : module);
-    clue_backtrace(finding, crash);
+    clue_backtrace(finding, crash->frames);
     return finding;
 }

@@ -12,7 +12,7 @@ static Finding *accuse(const Inquiry *inquiry, Claim claim)
         return finding_open(inquiry, claim.confidence, findings->items[inquiry->first].key);
     Finding *finding = finding_open(inquiry, claim.confidence, "");
     const Process *process = inquiry->process;
-    if (process->log) {
+    if (process->from == FROM_LOG) {
         EACH (record, process->gpus, process->gpu_count)
             clue_gpu(finding, process, record);
         for (ApiId api = 0; api < API_COUNT; api++)
@@ -37,7 +37,8 @@ static void report_sign(const Inquiry *inquiry, const Sign *sign)
     const bool possible = sign->confidence == CONFIDENCE_POSSIBLE;
     Claim claim = {0};
     if (sign->cause == inquiry->cause)
-        claim = (Claim){RANK_PROGRAM, sign->confidence, possible && process->log ? ASK_RUN : NULL};
+        claim = (Claim){RANK_PROGRAM, sign->confidence,
+                        possible && process->from == FROM_LOG ? ASK_RUN : NULL};
     else if (sign->cause == CAUSE_COUNT)
         claim = error_claim(&incident, inquiry->cause);
     if (claim.rank == RANK_NONE)
@@ -46,11 +47,12 @@ static void report_sign(const Inquiry *inquiry, const Sign *sign)
     Finding *finding = accuse(inquiry, claim);
     if (!sign->harmless || !finding_has_clue(finding, "log"))
         finding->severity = sign->harmless ? SEVERITY_INFO : causes[inquiry->cause]->severity;
-    finding_clue_about(finding, process->log ? "log" : "found", sign->text, sign->text);
-    if (!process->log && possible)
+    finding_clue_about(finding, process->from == FROM_LOG ? "log" : "found", sign->text,
+                       sign->text);
+    if (process->from != FROM_LOG && possible)
         finding->severity = SEVERITY_WARNING;
     refine(finding, &incident);
-    if (!process->log)
+    if (process->from != FROM_LOG)
         finding_about_own_code(finding, process, sign->api, NULL);
 }
 
@@ -83,7 +85,7 @@ static void report_call(const Inquiry *inquiry, const Failure *failure)
     const Incident incident = {process, call->api, failure->result, PHASE_CALL};
     const Claim claim = error_claim(&incident, inquiry->cause);
     if (claim.confidence != CONFIDENCE_CONFIRMED ||
-        error_refuses_code(call->api, failure->result) || strstr(call->name, "rtc"))
+        error_refuses_code(call->api, failure->result) || call->role == CALL_COMPILE)
         return;
     Finding *finding = accuse(inquiry, claim);
     clue_call_gpu(finding, process, call);

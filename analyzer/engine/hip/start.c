@@ -4,18 +4,17 @@
 
 bool hip_has_kernel_driver(const Incident *incident)
 {
-    return !field_flag(incident->process->host_facts, "wsl");
+    return !FACTS(incident->process, host)->wsl;
 }
 
 bool hip_lacks_hardware(const Incident *incident)
 {
-    return hip_has_kernel_driver(incident) &&
-           !host_has_hardware(incident->process->host_facts, API_HIP);
+    return hip_has_kernel_driver(incident) && !host_has_hardware(incident->process, API_HIP);
 }
 
 bool hip_kernel_has_gpus(const Incident *incident)
 {
-    return hip_has_kernel_driver(incident) && field_number(incident->process->rocm, "gpus");
+    return hip_has_kernel_driver(incident) && FACTS(incident->process, rocm)->gpus;
 }
 
 bool hip_init_failed(const Incident *incident)

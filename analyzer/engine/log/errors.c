@@ -49,5 +49,5 @@ void log_failure(Log *log, const Line *line)
 {
     if (!line_has(line, "no error") && !line_has(line, "status_success"))
         log_sign(log, line, CAUSE_CAUSE_UNKNOWN, SIGN_POSSIBLE);
-    log->failed = true;
+    log->facts.failed = true;
 }

@@ -1,6 +1,6 @@
 /* Joins the mentions of GPUs into one list. */
 #include "analyzer/base/gpu_names.h"
-#include "analyzer/engine/events/made.h"
+#include "analyzer/engine/events/limit.h"
 #include "analyzer/engine/evidence/process.h"
 #include "analyzer/engine/log/log.h"
 
@@ -28,7 +28,7 @@ static bool is_repeated(const Log *log, const Gpu *gpu, const char *listing, con
     EACH (known, log->gpus, log->gpu_count)
         if (string_equal(known->gpu.name, gpu->name) &&
             (!gpu->target[0] || string_equal(known->gpu.target, gpu->target)) &&
-            string_equal(field_string(known->labels, listing), label))
+            string_equal(string_or_empty(pairs_string(known->labels, listing)), label))
             return true;
     return false;
 }
@@ -59,14 +59,14 @@ static LoggedGpu *place_for(Log *log, const Gpu *gpu, const char *listing, const
     EACH (known, log->gpus, log->gpu_count) {
         if (!could_be_same(&known->gpu, gpu))
             continue;
-        const char *listed = field_string(known->labels, listing);
+        const char *listed = string_or_empty(pairs_string(known->labels, listing));
         if (!*listed || string_equal(listed, label))
             return known;
     }
     if (!has_room(&log->limit, log->gpu_count, PROCESS_GPU_MAX, "GPUs"))
         return NULL;
     LoggedGpu *place = LIST_ADD(log->gpus, log->gpu_count);
-    *place = (LoggedGpu){*gpu, must(json_object())};
+    *place = (LoggedGpu){.gpu = *gpu};
     return place;
 }
 
@@ -86,7 +86,7 @@ void log_gpu(Log *log, const Mention *mention)
     LoggedGpu *place = place_for(log, &gpu, mention->listing, label);
     if (!place)
         return;
-    json_object_set_new(place->labels, mention->listing, json_string_nocheck(label));
+    pairs_set(&place->labels, mention->listing, label);
     if (strlen(gpu.name) > strlen(place->gpu.name))
         STRING_SET(place->gpu.name, gpu.name);
     if (!place->gpu.target[0])

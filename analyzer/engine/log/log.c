@@ -5,11 +5,6 @@
 
 #include <stdlib.h>
 
-Log log_new(void)
-{
-    return (Log){.variables = must(json_object()), .facts = must(json_object())};
-}
-
 /* The time, level and source of a structured line say nothing. Of a long line, the part that
  * matched is quoted. */
 static void quote(const Line *line, char *to, size_t size)
@@ -56,7 +51,7 @@ void log_error(Log *log, const Line *line, ApiId api, int number)
                              number == CU_INSUFFICIENT_DRIVER || number == CU_NO_DEVICE ||
                              number > CU_NOT_SUPPORTED;
     log->api_seen[API_HIP] |= api == API_HIP;
-    log->failed |= !at_start_up;
+    log->facts.failed |= !at_start_up;
     remark(log, line, CAUSE_COUNT, at_start_up ? SIGN_SURE | SIGN_AT_START_UP : SIGN_SURE, number,
            api);
 }
@@ -76,12 +71,7 @@ void log_success(Log *log)
         if (!(known->kind & SIGN_AT_START_UP))
             log->remarks[kept++] = *known;
     log->remark_count = kept;
-    log->gpu_worked = true;
-}
-
-void log_flag(Log *log, const char *fact)
-{
-    json_object_set_new(log->facts, fact, json_true());
+    log->facts.gpu_worked = true;
 }
 
 void log_nvidia_driver(Log *log, Group version)
@@ -96,24 +86,30 @@ void log_nvidia_driver(Log *log, Group version)
     log->api_seen[API_CUDA] = true;
 }
 
-void log_code(Log *log, const char *name, Group list, Regex *target, const char *prefix)
+void log_code(Log *log, const char *name, Group list, Regex *target, const char *ptx_prefix)
 {
-    Words *targets = &log->code.targets;
-    words_free(targets);
+    code_free(&log->code.code);
     log->code = (LoggedCode){.name = name};
-    for (Captures one = {0}; regex_find(target, list.start, list.length, one.end, &one);)
-        *LIST_ADD(targets->items, targets->count) =
-            string_new("%s%.*s", prefix, (int)one.groups[1].length, one.groups[1].start);
+    Container container = {.api = API_CUDA};
+    for (Captures one = {0}; regex_find(target, list.start, list.length, one.end, &one);) {
+        Image image = {.kind =
+                           string_starts(one.groups[0].start, ptx_prefix) ? KIND_PTX : KIND_CUBIN,
+                       .count = 1};
+        STRING_FORMAT(image.target, "sm_%.*s", (int)one.groups[1].length, one.groups[1].start);
+        if (!container_add(&container, &image))
+            code_damaged(&log->code.code, 0, "a container has more than 96 targets");
+    }
+    if (container.count)
+        code_add(&log->code.code, &container, 1);
 }
 
 void log_free(Log *log)
 {
     EACH (logged, log->gpus, log->gpu_count)
-        json_decref(logged->labels);
+        pairs_free(&logged->labels);
     free(log->gpus);
     free(log->remarks);
     free(log->limit);
-    json_decref(log->variables);
-    json_decref(log->facts);
-    words_free(&log->code.targets);
+    pairs_free(&log->variables);
+    code_free(&log->code.code);
 }

@@ -2,12 +2,13 @@
 #pragma once
 
 #include "analyzer/engine/causes/cause.h"
+#include "analyzer/engine/events/pairs.h"
 #include "analyzer/engine/events/sink.h"
 #include "analyzer/engine/log/line.h"
 
 typedef struct {
     Gpu gpu;
-    json_t *labels; /* its number or id in each kind of listing */
+    Pairs labels; /* its number or id in each kind of listing */
 } LoggedGpu;
 
 /* A sign of one cause, or an error number. */
@@ -22,10 +23,11 @@ typedef struct {
 /* The code that the program says it has. */
 typedef struct {
     const char *name;
-    Words targets;            /* "sm_86", or "compute_86" for PTX */
+    Code code;
     bool only_beside_failure; /* it may be that of a backend which was passed over */
 } LoggedCode;
 
+/* Starts as {0}. */
 typedef struct {
     LoggedGpu *gpus;
     size_t gpu_count;
@@ -33,15 +35,13 @@ typedef struct {
     size_t remark_count;
     Driver drivers[API_COUNT];
     int runtime_level;
-    json_t *variables;
-    json_t *facts; /* further fields of the "log" event */
+    Pairs variables;
+    LogEvent facts; /* its strings are in the dialects' states */
     LoggedCode code;
     bool api_seen[API_COUNT];
-    bool gpu_worked, failed;
     char *limit; /* the first that was reached, or NULL */
 } Log;
 
-Log log_new(void);
 /* Sends it as the events of one process, which is a run of its own. */
 void log_send(const Log *log, const Sink *sink);
 void log_free(Log *log);
@@ -52,11 +52,11 @@ void log_error(Log *log, const Line *line, ApiId api, int number);
 bool log_has_error(const Log *log, int number);
 /* A line has shown that a GPU works. */
 void log_success(Log *log);
-void log_flag(Log *log, const char *fact);
 /* Takes what is a version of NVIDIA's driver, and ignores anything else. */
 void log_nvidia_driver(Log *log, Group version);
-/* Replaces the code. Each match of `target` in `list` gives one: `prefix` and the first group. */
-void log_code(Log *log, const char *name, Group list, Regex *target, const char *prefix);
+/* Replaces the code. Each match of `target` in `list` gives an image: the first group is its
+ * number, and it is PTX where the match starts with `ptx_prefix`. */
+void log_code(Log *log, const char *name, Group list, Regex *target, const char *ptx_prefix);
 
 /* A regex's group for "8.6", "sm_86", "gfx1100" or "gfx90a:sramecc+:xnack-". */
 #define TARGET_GROUP "([^ ,;()\"'\\]]{1,47})"

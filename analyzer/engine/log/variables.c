@@ -1,6 +1,6 @@
 #include "analyzer/engine/log/variables.h"
 
-#include "analyzer/engine/events/made.h"
+#include "analyzer/engine/events/limit.h"
 #include "core/programs/profile.h"
 
 #include <stdlib.h>
@@ -21,7 +21,7 @@ static char *read_value(const Line *line, size_t *at, size_t own_quotes)
     return string_new("%s%.*s%s", quote, (int)value.length, value.start, quote);
 }
 
-void log_variables(Log *log, const Line *line, json_t *variables)
+void log_variables(Log *log, const Line *line, Pairs *variables)
 {
     static Regex assignment = {.source = "(?-i)([CHRN][A-Z_0-9]{7,46}+)([=:])"};
     const bool in_message = line_has(line, "check with ");
@@ -34,8 +34,8 @@ void log_variables(Log *log, const Line *line, json_t *variables)
         char *value = read_value(line, &one.end, assigns && !in_message);
         const bool is_set =
             *value ? !strpbrk(value, "$<") : assigns && !string_starts(name, "HSA_");
-        if (is_set && has_room(&log->limit, json_object_size(variables), VARIABLE_MAX, "variables"))
-            json_object_set_new(variables, name, json_text(value));
+        if (is_set && has_room(&log->limit, variables->count, VARIABLE_MAX, "variables"))
+            pairs_set(variables, name, value);
         free(value);
     }
 }

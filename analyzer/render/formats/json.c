@@ -91,26 +91,28 @@ static void print_nested(const json_t *value, int depth, int indent, FILE *out)
 }
 
 /* One event a line, so that the user can read what they attach. */
-static void print_report(const json_t *report, const Diagnosis *diagnosis, FILE *out)
+static void print_report(const Report *report, const Diagnosis *diagnosis, FILE *out)
 {
     json_t *summary = diagnosis_json(diagnosis);
+    json_t *libraries = report_libraries_json(report);
+    json_t *runs = report_runs_json(report);
     char *findings =
         must(json_dumps(json_object_get(summary, "findings"), JSON_INDENT(2) | JSON_ENSURE_ASCII));
-    fprintf(out,
-            "{\n  \"gpuguard_report\": %d,\n  \"gpuguard\": \"" GPUGUARD_VERSION
-            "\",\n  \"findings\": ",
-            REPORT_FORMAT);
+    fprintf(out, "{\n  \"%s\": %d,\n  \"gpuguard\": \"%s\",\n  \"findings\": ", REPORT_KEY_FORMAT,
+            REPORT_FORMAT, GPUGUARD_VERSION);
     for (const char *at = findings; *at; at++)
         fputs(*at == '\n' ? "\n  " : (char[]){*at, '\0'}, out);
     fputs(",\n  \"gpus\": ", out);
     print_nested(json_object_get(summary, "gpus"), 1, 2, out);
-    fputs(",\n  \"libraries\": ", out);
-    print_nested(json_object_get(report, "libraries"), 1, 2, out);
-    fputs(",\n  \"runs\": ", out);
-    print_nested(json_object_get(report, "runs"), 3, 2, out);
+    fputs(",\n  \"" REPORT_KEY_LIBRARIES "\": ", out);
+    print_nested(libraries, 1, 2, out);
+    fputs(",\n  \"" REPORT_KEY_RUNS "\": ", out);
+    print_nested(runs, 3, 2, out);
     fputs("\n}\n", out);
     free(findings);
     json_decref(summary);
+    json_decref(libraries);
+    json_decref(runs);
 }
 
 static void print_survey(const Survey *survey, FILE *out)

@@ -57,14 +57,13 @@ static void print_item(FILE *out, const char *label, const char *text)
     fputc('\n', out);
 }
 
-static void print_machine(const json_t *report, const Diagnosis *diagnosis, FILE *out)
+static void print_machine(const Report *report, const Diagnosis *diagnosis, FILE *out)
 {
-    const json_t *header =
-        json_array_get(json_array_get(json_array_get(json_object_get(report, "runs"), 0), 0), 0);
+    const ProcessEvent *header = report->process_count ? &report->processes->entries->event->process
+                                                       : &(ProcessEvent){.exe = ""};
     Text text = {0};
-    if (*field_string(header, "exe")) {
-        text_add(&text, "%s, on Linux %s %s", path_name(field_string(header, "exe")),
-                 field_string(header, "kernel"), field_string(header, "arch"));
+    if (*header->exe) {
+        text_add(&text, "%s, on Linux %s %s", path_name(header->exe), header->kernel, header->arch);
         print_item(out, "program", text.data);
         text_free(&text);
     }
@@ -75,18 +74,15 @@ static void print_machine(const json_t *report, const Diagnosis *diagnosis, FILE
         print_item(out, label, text_string(&text));
         text_free(&text);
     }
-    const char *name = NULL;
-    json_t *value = NULL;
-    json_object_foreach (json_object_get(header, "env"), name, value)
-        text_add(&text, "%s%s=%s", text.length ? " " : "", name,
-                 json_is_string(value) ? json_string_value(value) : "");
+    EACH (variable, header->env.items, header->env.count)
+        text_add(&text, "%s%s=%s", text.length ? " " : "", variable->name, variable->string);
     if (text.length)
         print_item(out, "variables", text.data);
     text_free(&text);
 }
 
 /* Under 40 lines, to paste into an issue. */
-static void print_report(const json_t *report, const Diagnosis *diagnosis, FILE *out)
+static void print_report(const Report *report, const Diagnosis *diagnosis, FILE *out)
 {
     const Findings *findings = &diagnosis->findings;
     fprintf(out, "### gpuguard " GPUGUARD_VERSION " report%s\n\n",

@@ -73,8 +73,7 @@ Status input_read_stream(FILE *file, const char *name, const Sink *sink, size_t 
         status = report_read(&lines, name, sink, events);
     else if (is_named_as_trace(name) || trace_recognise(lines.buffer))
         status = trace_read(&lines, name, sink, events);
-    else if (strstr(lines.buffer, "\"event\": \"process\",\n") ||
-             strstr(lines.buffer, "\"event\": \"process\",\r"))
+    else if (trace_is_reformatted(lines.buffer))
         status = complain(
             "%s is a trace that has been reformatted; restore one event a line with: jq -c .",
             name);

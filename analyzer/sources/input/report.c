@@ -1,16 +1,14 @@
 #include "analyzer/report/report.h"
 #include "analyzer/base/message.h"
+#include "analyzer/engine/events/stream.h"
 #include "analyzer/sources/input/report.h"
 
 #include <string.h>
 
-/* A few bytes can refer to a large library any number of times. */
-enum { IMAGES_MAX = 2000000 };
-
 /* The start of the JSON, after whatever was pasted ahead of it. */
 static const char *find_start(const char *head)
 {
-    const char *marker = strstr(head, "\"gpuguard_report\"");
+    const char *marker = strstr(head, "\"" REPORT_KEY_FORMAT "\"");
     for (const char *at = head; marker && at < marker; at += strcspn(at, "\n"), at += *at == '\n')
         if (*(at += strspn(at, " \t\xEF\xBB\xBF")) == '{')
             return at;
@@ -22,49 +20,55 @@ bool report_recognise(const char *head)
     return find_start(head) != NULL;
 }
 
-static size_t count_images(const json_t *library)
-{
-    size_t count = 1;
-    size_t i = 0;
-    const json_t *set = NULL;
-    json_array_foreach (json_object_get(library, "sets"), i, set)
-        count += 1 + json_array_size(json_object_get(set, "images"));
-    return count;
-}
+/* One pass over a report. With no sink, it only checks. */
+typedef struct {
+    const json_t *libraries;
+    Stream stream;
+    size_t events, weight;
+} Pass;
 
-/* With no sink, only checks. */
-static const char *send_process(const json_t *events, const json_t *libraries, const Sink *sink,
-                                size_t *count, size_t *images)
+static const char *check_event(DecodeResult result, const Event *event, bool is_first)
 {
-    size_t i = 0;
-    const json_t *event = NULL;
-    if (!string_equal(field_string(json_array_get(events, 0), "event"), "process"))
+    if (is_first && (!event || event->kind != EVENT_process))
         return "a process does not start with its \"process\" event";
-    if (field_number(json_array_get(events, 0), "format") > TRACE_FORMAT)
+    if (is_first && event->process.format > TRACE_FORMAT)
         return "its events are of a newer format; upgrade gpuguard";
-    json_array_foreach (events, i, event) {
-        if (json_object_get(event, "ref"))
-            event = json_array_get(libraries, (size_t)field_number(event, "ref"));
-        if (!*field_string(event, "event"))
-            return "an event has no name, or refers to a library that is not there";
-        if ((*images += count_images(event)) > IMAGES_MAX)
-            return "it describes more than 2,000,000 images";
-        if (sink) {
-            sink->event(sink->context, event);
-            ++*count;
-        }
-    }
+    if (result == DECODE_REWRITTEN)
+        return "its numbers have been rewritten as text or fractions";
+    if (result == DECODE_NAMELESS)
+        return "an event has no name, or refers to a library that is not there";
     return NULL;
 }
 
-static const char *send_runs(const json_t *report, const Sink *sink, size_t *count)
+static const char *send_process(Pass *pass, const json_t *events)
 {
-    size_t images = 0;
+    const char *problem = NULL;
+    for (size_t i = 0; !problem && (!i || i < json_array_size(events)); i++) {
+        const json_t *object = json_array_get(events, i);
+        const json_t *reference = json_object_get(object, REPORT_KEY_REFERENCE);
+        if (reference)
+            object = json_array_get(pass->libraries, (size_t)json_integer_value(reference));
+        Decoded decoded;
+        const DecodeResult result = event_decode(object, &decoded);
+        problem = check_event(result, decoded.event, i == 0);
+        if (!problem && (pass->weight += report_weight(object)) > REPORT_WEIGHT_MAX)
+            problem = REPORT_TOO_HEAVY;
+        if (!problem && decoded.event && pass->stream.sink)
+            stream_send(&pass->stream, &decoded);
+        pass->events++;
+        decoded_free(&decoded);
+    }
+    return problem;
+}
+
+static const char *send_runs(Pass *pass, const json_t *runs)
+{
+    const Sink *sink = pass->stream.sink;
     size_t i = 0;
     const json_t *run = NULL;
-    if (!json_array_size(json_object_get(report, "runs")))
+    if (!json_array_size(runs))
         return "it has no runs";
-    json_array_foreach (json_object_get(report, "runs"), i, run) {
+    json_array_foreach (runs, i, run) {
         size_t j = 0;
         const json_t *events = NULL;
         if (!json_array_size(run))
@@ -72,8 +76,7 @@ static const char *send_runs(const json_t *report, const Sink *sink, size_t *cou
         if (sink)
             sink->run_end(sink->context);
         json_array_foreach (run, j, events) {
-            const char *problem =
-                send_process(events, json_object_get(report, "libraries"), sink, count, &images);
+            const char *problem = send_process(pass, events);
             if (problem)
                 return problem;
         }
@@ -83,10 +86,17 @@ static const char *send_runs(const json_t *report, const Sink *sink, size_t *cou
     return NULL;
 }
 
-const char *report_send(const json_t *report, const Sink *sink, size_t *events)
+/* Returns what is wrong with it, or NULL when it has been sent. */
+static const char *send_report(const json_t *report, const Sink *sink, size_t *events)
 {
-    const char *problem = send_runs(report, NULL, events);
-    return problem ? problem : send_runs(report, sink, events);
+    const json_t *libraries = json_object_get(report, REPORT_KEY_LIBRARIES);
+    const json_t *runs = json_object_get(report, REPORT_KEY_RUNS);
+    Pass pass = {.libraries = libraries, .stream = {.sink = sink}};
+    const char *problem = send_runs(&(Pass){.libraries = libraries}, runs);
+    if (!problem)
+        problem = send_runs(&pass, runs);
+    *events += pass.events;
+    return problem;
 }
 
 typedef struct {
@@ -108,7 +118,7 @@ Status report_read(Lines *lines, const char *name, const Sink *sink, size_t *eve
     json_error_t error;
     lines->start = (size_t)(find_start(lines->buffer) - lines->buffer);
     json_t *report = json_load_callback(feed, &source, JSON_DISABLE_EOF_CHECK, &error);
-    const long long format = field_number(report, "gpuguard_report");
+    const long long format = field_number(report, REPORT_KEY_FORMAT);
     const char *problem = NULL;
     Status status = STATUS_OK;
     if (source.size > REPORT_MAX_BYTES)
@@ -121,7 +131,7 @@ Status report_read(Lines *lines, const char *name, const Sink *sink, size_t *eve
             "%s: report format %lld is newer than this gpuguard reads (%d); upgrade gpuguard", name,
             format, REPORT_FORMAT);
     else if ((problem =
-                  format < 1 ? "it has no format version" : report_send(report, sink, events)))
+                  format < 1 ? "it has no format version" : send_report(report, sink, events)))
         status = complain("%s: the report is malformed: %s", name, problem);
     json_decref(report);
     return status;

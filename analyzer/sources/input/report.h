@@ -6,5 +6,3 @@
 
 bool report_recognise(const char *head);
 Status report_read(Lines *lines, const char *name, const Sink *sink, size_t *events);
-/* Returns what is wrong with it, or NULL when it has been sent. */
-const char *report_send(const json_t *report, const Sink *sink, size_t *events);

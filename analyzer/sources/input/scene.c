@@ -1,6 +1,7 @@
 #include "analyzer/sources/input/scene.h"
 
 #include "analyzer/base/message.h"
+#include "analyzer/engine/events/copy.h"
 #include "analyzer/sources/input/input.h"
 #include "core/cuda/types.h"
 
@@ -14,10 +15,14 @@ static size_t count_gpus(const Scene *scene, ApiId api)
     return count;
 }
 
-static void keep_first(json_t **place, json_t *value)
+static void take_variables(Scene *scene, const Process *process)
 {
-    if (!*place)
-        *place = json_incref(value);
+    const Pairs variables = process_variables(process);
+    pairs_free(&scene->variables);
+    EACH (variable, variables.items, variables.count)
+        if (variable_is_gpu_setting(variable->name))
+            pairs_set(&scene->variables, variable->name, variable->string);
+    scene->has_variables = true;
 }
 
 /* Of ollama's children, the one that saw the most GPUs has the user's own variables. */
@@ -36,21 +41,22 @@ static void take_gpus(Scene *scene, const Process *process, ApiId api)
     EACH (record, process->gpus, process->gpu_count)
         if (record->gpu.api == api)
             *LIST_ADD(scene->gpus, scene->gpu_count) = record->gpu;
-    json_decref(scene->variables);
-    scene->variables = json_incref(process->variables);
+    take_variables(scene, process);
     scene->start_errors[api] = process_start_error(process, api);
 }
 
 static void take_process(void *context, const Process *process)
 {
     Scene *scene = context;
-    scene->from_log |= process->log != NULL;
-    if (process->foreign)
-        complain("%s is unknown to this gpuguard, and is left out", process->foreign);
+    scene->from_log |= process->from == FROM_LOG;
+    if (process_has_event(process, EVENT_foreign))
+        complain("%s is unknown to this gpuguard, and is left out", FACTS(process, foreign)->what);
     EACH (record, process->gpus, process->gpu_count)
         scene->is_of_known_program |= record->need == NEED_KNOWN;
-    keep_first(&scene->variables, process->variables);
-    keep_first(&scene->host, process->host_facts);
+    if (!scene->has_variables)
+        take_variables(scene, process);
+    if (!scene->host && process_has_event(process, EVENT_host))
+        scene->host = event_copy(process_event(process, EVENT_host));
     for (ApiId api = 0; api < API_COUNT; api++) {
         if (!scene->drivers[api].version[0] && process->stacks[api].driver.level)
             scene->drivers[api] = process->stacks[api].driver;
@@ -84,6 +90,6 @@ void scene_free(Scene *scene)
 {
     diagnosis_free(&scene->diagnosis);
     free(scene->gpus);
-    json_decref(scene->variables);
-    json_decref(scene->host);
+    pairs_free(&scene->variables);
+    event_free(scene->host);
 }

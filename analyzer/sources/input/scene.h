@@ -10,7 +10,9 @@ typedef struct {
     int start_errors[API_COUNT];
     bool jit_missing, from_log;
     bool is_of_known_program;
-    json_t *variables, *host; /* either may be NULL */
+    bool has_variables;
+    Pairs variables;
+    Event *host; /* or NULL */
     Diagnosis diagnosis;
 } Scene;
 

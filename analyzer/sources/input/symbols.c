@@ -56,29 +56,33 @@ static Dwfl_Module *open_module(const char *path)
     return opened[count++].module = module;
 }
 
-void symbols_add(json_t *event, const char *executable)
+static void name_frame(Decoded *decoded, Frame *frame, bool is_return_address)
 {
-    size_t i = 0;
-    json_t *frame = NULL;
-    json_array_foreach (json_object_get(event, "frames"), i, frame) {
-        if (json_object_get(frame, "module") && !*field_string(frame, "module"))
-            json_object_set_new(frame, "module", json_text(executable));
-        Dwfl_Module *module = dw_load() ? open_module(field_string(frame, "module")) : NULL;
-        if (!module || !has_build_id(module, field_string(frame, "build_id")))
-            continue;
-        /* All but a faulting instruction are return addresses, which lie just past their calls. */
-        const Dwarf_Addr address =
-            (Dwarf_Addr)field_number(frame, "offset") - (i || !json_object_get(event, "signal"));
-        const char *function = dw.dwfl_module_addrname(module, address);
-        Dwfl_Line *line = dw.dwfl_module_getsrc(module, address);
-        int number = 0;
-        const char *file = line ? dw.dwfl_lineinfo(line, NULL, &number, NULL, NULL, NULL) : NULL;
-        if (function)
-            json_object_set_new(frame, "function", json_text(function));
-        if (file) {
-            char *source = string_new("%s:%d", path_name(file), number);
-            json_object_set_new(frame, "source", json_text(source));
-            free(source);
-        }
+    Dwfl_Module *module = frame->module && dw_load() ? open_module(frame->module) : NULL;
+    if (!module || !has_build_id(module, frame->build_id))
+        return;
+    /* A return address lies just past its call. */
+    const Dwarf_Addr address = frame->offset - is_return_address;
+    const char *function = dw.dwfl_module_addrname(module, address);
+    Dwfl_Line *line = dw.dwfl_module_getsrc(module, address);
+    int number = 0;
+    const char *file = line ? dw.dwfl_lineinfo(line, NULL, &number, NULL, NULL, NULL) : NULL;
+    if (function)
+        frame->function = function;
+    if (file)
+        frame->source = decoded_own(decoded, string_new("%s:%d", path_name(file), number));
+}
+
+void symbols_add(Decoded *decoded, const char *executable)
+{
+    const Event *event = decoded->event;
+    const bool crashed = event->kind == EVENT_crash;
+    if (!crashed && event->kind != EVENT_leave)
+        return;
+    const Frames frames = crashed ? event->crash.frames : event->leave.frames;
+    EACH (frame, (Frame *)frames.items, frames.count) {
+        if (frame->module && !*frame->module)
+            frame->module = executable;
+        name_frame(decoded, frame, !crashed || frame != frames.items);
     }
 }

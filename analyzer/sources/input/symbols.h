@@ -1,8 +1,8 @@
 /* Turns a trace's frames, stored as module, build id and offset, into names. */
 #pragma once
 
-#include "analyzer/base/support.h"
+#include "analyzer/engine/events/decode.h"
 
-/* Adds "function" and "source" to each of the event's frames whose very file is on this machine,
- * and fills in the executable where the module is "". */
-void symbols_add(json_t *event, const char *executable);
+/* Adds the function and the source to each of the event's frames whose very file is on this
+ * machine, and fills in the executable where the module is "". */
+void symbols_add(Decoded *decoded, const char *executable);

@@ -1,71 +1,94 @@
 #include "analyzer/sources/input/trace.h"
 
 #include "analyzer/base/message.h"
+#include "analyzer/engine/events/stream.h"
 #include "analyzer/sources/input/symbols.h"
+#include "core/encode.h"
 
 #include <limits.h>
 #include <string.h>
 
 typedef struct {
     const char *name;
-    const Sink *sink;
+    Stream stream;
     size_t events;
     Status status;
     bool started;
     char executable[PATH_MAX];
 } Reader;
 
+static bool has_key(const char *line, size_t length, const char *key)
+{
+    char quoted[16];
+    STRING_FORMAT(quoted, "\"%s\":", key);
+    return memmem(line, length, quoted, strlen(quoted)) != NULL;
+}
+
 /* A line with the keys that every event has, in any order. */
 bool trace_recognise(const char *head)
 {
     for (const char *line = head; *line; line += strspn(line, "\r\n")) {
         const size_t length = strcspn(line, "\r\n");
-        if (memmem(line, length, "\"event\":", 8) && memmem(line, length, "\"tid\":", 6) &&
-            memmem(line, length, "\"t\":", 4))
+        if (has_key(line, length, KEY_EVENT) && has_key(line, length, KEY_THREAD) &&
+            has_key(line, length, KEY_TIME))
             return true;
         line += length;
     }
     return false;
 }
 
-static void send_unreadable(const Reader *reader, const Lines *line, const char *why)
+bool trace_is_reformatted(const char *head)
 {
-    sink_send(reader->sink,
-              json_pack("{ss so sI ss}", "event", "unreadable", "file", json_text(reader->name),
-                        "line", (json_int_t)line->number, "why", why));
+    char line[32];
+    STRING_FORMAT(line, "\"" KEY_EVENT "\": \"%s\",", event_names[EVENT_process]);
+    for (const char *at = head; (at = strstr(at, line));)
+        if (strspn(at += strlen(line), "\r\n"))
+            return true;
+    return false;
 }
 
-/* `event` is NULL unless the line is a whole JSON object. */
-static void take_event(Reader *reader, const Lines *line, json_t *event)
+static void send_unreadable(const Reader *reader, const Lines *line, const char *why)
 {
-    const json_t *time = json_object_get(event, "t");
-    const bool rewritten = time && !json_is_integer(time);
-    const char *kind = rewritten ? "" : field_string(event, "event");
-    const bool is_header = string_equal(kind, "process");
-    if (is_header && field_number(event, "format") > TRACE_FORMAT) {
+    sink_send(reader->stream.sink, reader->stream.from,
+              EVENT(unreadable, .file = reader->name, .line = line->number, .why = why));
+}
+
+static const char *why_unreadable(const Lines *line, DecodeResult result)
+{
+    if (result == DECODE_REWRITTEN)
+        return "its numbers have been rewritten as text or fractions";
+    if (line->cut)
+        return "the line is longer than 1 MiB";
+    return line->terminated ? "the line is not a whole event"
+                            : "the trace ends in the middle of an event";
+}
+
+static void take_event(Reader *reader, const Lines *line, DecodeResult result, Decoded *decoded)
+{
+    const bool is_event = result == DECODE_DONE || result == DECODE_UNKNOWN;
+    const Event *event = decoded->event;
+    const ProcessEvent *header = event && event->kind == EVENT_process ? &event->process : NULL;
+    if (header && header->format > TRACE_FORMAT) {
         reader->status = complain(
             "%s: trace format %lld is newer than this gpuguard reads (%d); upgrade gpuguard",
-            reader->name, (long long)field_number(event, "format"), TRACE_FORMAT);
+            reader->name, (long long)header->format, TRACE_FORMAT);
         return;
     }
-    if (!reader->started && !is_header) {
-        sink_send(reader->sink, json_pack("{ss}", "event", "process"));
-        if (*kind)
+    if (!reader->started && !header) {
+        reader->stream.from = event ? event->from : FROM_SHIM;
+        sink_send(reader->stream.sink, reader->stream.from, EVENT(process, .format = 0));
+        if (is_event)
             send_unreadable(reader, line, "the start of the trace is missing");
     }
     reader->started = true;
-    if (is_header)
-        STRING_SET(reader->executable, field_string(event, "exe"));
-    if (*kind) {
-        symbols_add(event, reader->executable);
-        reader->sink->event(reader->sink->context, event);
-        reader->events++;
-    } else {
-        send_unreadable(reader, line,
-                        rewritten           ? "its numbers have been rewritten as text or fractions"
-                        : line->cut         ? "the line is longer than 1 MiB"
-                        : !line->terminated ? "the trace ends in the middle of an event"
-                                            : "the line is not a whole event");
+    reader->events += is_event;
+    if (header)
+        STRING_SET(reader->executable, header->exe);
+    if (event) {
+        symbols_add(decoded, reader->executable);
+        stream_send(&reader->stream, decoded);
+    } else if (!is_event) {
+        send_unreadable(reader, line, why_unreadable(line, result));
     }
 }
 
@@ -76,14 +99,17 @@ static void take_line(Reader *reader, const Lines *line)
     if (!text[strspn(text, " \t")] || string_starts(text, "```") ||
         (!reader->started && *text != '{' && !strstr(text, "\":")))
         return;
-    json_t *event = *text == '{' && !line->cut ? json_loads(text, 0, NULL) : NULL;
-    take_event(reader, line, event);
-    json_decref(event);
+    json_t *object = *text == '{' && !line->cut ? json_loads(text, 0, NULL) : NULL;
+    Decoded decoded;
+    const DecodeResult result = event_decode(object, &decoded);
+    take_event(reader, line, result, &decoded);
+    decoded_free(&decoded);
+    json_decref(object);
 }
 
 Status trace_read(Lines *lines, const char *name, const Sink *sink, size_t *events)
 {
-    Reader reader = {.name = name, .sink = sink};
+    Reader reader = {.name = name, .stream = {.sink = sink}};
     while (reader.status == STATUS_OK && lines_next(lines))
         take_line(&reader, lines);
     *events += reader.events;

@@ -1,6 +1,5 @@
 #include "analyzer/sources/machine/recorders.h"
 
-#include "analyzer/engine/events/code_json.h"
 #include "core/encode.h"
 #include "guard/process.h"
 
@@ -16,7 +15,7 @@ static void stamp(Event *event)
 static void write_to_sink(const Recorder *recorder, Event *event)
 {
     stamp(event);
-    sink_send(recorder->context, event_to_json(event));
+    sink_send(recorder->context, event->from, event);
 }
 
 static void write_to_file(const Recorder *recorder, Event *event)

@@ -8,7 +8,7 @@ static void rule(const Inquiry *inquiry)
         const char *name;
     } features[] = {{60, "FP16"}, {61, "DP4A"}, {70, "tensor cores"}};
     const Process *process = inquiry->process;
-    if (process->log)
+    if (process->from == FROM_LOG)
         return;
     EACH (record, process->gpus, process->gpu_count) {
         const Library *library = NULL;

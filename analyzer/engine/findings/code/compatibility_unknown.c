@@ -2,7 +2,8 @@
 
 static void unknown_code(const Inquiry *inquiry, const Case *one)
 {
-    if (one->judgement.verdict == VERDICT_UNKNOWN && !one->failure && !inquiry->process->log)
+    if (one->judgement.verdict == VERDICT_UNKNOWN && !one->failure &&
+        inquiry->process->from != FROM_LOG)
         finding_clue(open_case(inquiry, one), "doubt", "%s %s", path_name(one->path),
                      reason_clause(one->judgement.reason));
 }

@@ -10,7 +10,7 @@ static void rule(const Inquiry *inquiry)
     const Process *process = inquiry->process;
     const Driver *driver = &process->stacks[API_CUDA].driver;
     /* A GPU that a running driver lists is one that it supports, whatever the table says. */
-    if (process->pid || process->log || process->host_facts)
+    if (!process->imagined)
         return;
     EACH (record, process->gpus, process->gpu_count) {
         const SmArchitecture *architecture = driver_lacks_gpu(driver, &record->gpu);

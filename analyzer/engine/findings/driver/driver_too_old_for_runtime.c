@@ -13,14 +13,15 @@ static void rule(const Inquiry *inquiry)
         return;
     char key[16];
     STRING_FORMAT(key, "%d", major);
-    Finding *finding = finding_open(
-        inquiry,
-        stack->init == INIT_NOT_CALLED && process->pid ? CONFIDENCE_CONFIRMED : CONFIDENCE_LIKELY,
-        key);
+    Finding *finding = finding_open(inquiry,
+                                    stack->init == INIT_NOT_CALLED && process->from == FROM_SHIM
+                                        ? CONFIDENCE_CONFIRMED
+                                        : CONFIDENCE_LIKELY,
+                                    key);
     clue_driver(finding, process, API_CUDA);
     if (process->runtime.path && *process->runtime.path)
         finding_clue(finding, "runtime", "%s", process->runtime.path);
-    if (stack->init == INIT_NOT_CALLED && process->pid)
+    if (stack->init == INIT_NOT_CALLED && process->from == FROM_SHIM)
         finding_clue(finding, "proof",
                      "the runtime loaded the driver, and stopped without initialising it");
     fix_driver(&finding->fix, cuda_level_for_runtime(process->runtime.level),

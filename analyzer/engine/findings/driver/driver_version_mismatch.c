@@ -5,10 +5,11 @@
 
 static bool module_differs(const Incident *incident)
 {
-    const json_t *host = incident->process->host_facts;
-    const char *module = field_string(host, "nvidia_module");
-    const char *library = incident->process->stacks[API_CUDA].driver.version;
-    return host_has_usual_driver(host) && *module && strchr(library, '.') &&
+    const Process *process = incident->process;
+    const HostEvent *host = FACTS(process, host);
+    const char *module = host->nvidia_module;
+    const char *library = process->stacks[API_CUDA].driver.version;
+    return host_has_usual_driver(process) && *module && strchr(library, '.') &&
            !string_equal(module, library) && !strstr(cuda_driver_path(incident), "compat");
 }
 

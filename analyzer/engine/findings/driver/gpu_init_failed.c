@@ -4,7 +4,7 @@
 
 static bool topology_is_unreadable(const Incident *incident)
 {
-    return *field_string(incident->process->rocm, "problem") != '\0';
+    return *FACTS(incident->process, rocm)->problem != '\0';
 }
 
 static void refine(Finding *finding, const Incident *incident)

@@ -22,7 +22,7 @@ static void rule(const Inquiry *inquiry)
         Text mask = {0};
         stack_add_assignments(&process->stacks[record->gpu.api], &mask);
         finding_clue(finding, "mask", "%s%s", text_string(&mask),
-                     process->pid ? ", for that process's initialisation only" : "");
+                     process->from == FROM_SHIM ? ", for that process's initialisation only" : "");
         text_free(&mask);
     }
 }

@@ -21,14 +21,13 @@ static void fix_capabilities(Text *fix, const char *exe, const char *capabilitie
 
 static void rule(const Inquiry *inquiry)
 {
-    const json_t *preload = inquiry->process->preload;
-    if (!preload)
+    const PreloadEvent *preload = FACTS(inquiry->process, preload);
+    if (!process_has_event(inquiry->process, EVENT_preload))
         return;
-    const char *exe = field_string(preload, "exe");
-    const char *capabilities = field_string(preload, "capabilities");
+    const char *exe = preload->exe;
+    const char *capabilities = preload->capabilities;
     Dropped dropped = 0;
-    while (dropped < DROPPED_COUNT &&
-           !string_equal(dropped_names[dropped], field_string(preload, "dropped_by")))
+    while (dropped < DROPPED_COUNT && !string_equal(dropped_names[dropped], preload->dropped_by))
         dropped++;
 
     Finding *finding = finding_open(inquiry, CONFIDENCE_CONFIRMED, exe);

@@ -4,8 +4,9 @@ static void report_unreadable(const Inquiry *inquiry)
 {
     const Process *process = inquiry->process;
 
+    const UnreadableEvent *first = FACTS(process, unreadable);
     Text text = {0};
-    text_add(&text, "%s", text_string(&process->unreadable));
+    text_add(&text, "%s, line %lld: %s", first->file, (long long)first->line, first->why);
     if (process->unreadable_count > 1)
         text_add(&text, " (and %u more lines)", process->unreadable_count - 1);
     finding_clue_about(finding_open(inquiry, CONFIDENCE_CONFIRMED, ""), "unread",
@@ -15,7 +16,7 @@ static void report_unreadable(const Inquiry *inquiry)
 
 static void report_foreign(const Inquiry *inquiry)
 {
-    const char *foreign = inquiry->process->foreign;
+    const char *foreign = FACTS(inquiry->process, foreign)->what;
     Finding *finding = finding_open(inquiry, CONFIDENCE_CONFIRMED, "foreign");
     finding_clue_about(finding, "unknown", foreign, foreign);
     text_add(&finding->summary, "part of the input is about something that this gpuguard does not "
@@ -27,7 +28,7 @@ static void rule(const Inquiry *inquiry)
 {
     if (inquiry->process->unreadable_count)
         report_unreadable(inquiry);
-    if (inquiry->process->foreign)
+    if (process_has_event(inquiry->process, EVENT_foreign))
         report_foreign(inquiry);
 }
 

@@ -3,19 +3,18 @@
 
 static void rule(const Inquiry *inquiry)
 {
-    const json_t *cache = inquiry->process->jit_cache;
+    const JitCacheEvent *cache = FACTS(inquiry->process, jit_cache);
     const char *fault = jit_cache_fault(inquiry->process);
     if (!fault)
         return;
     Finding *finding = finding_open(inquiry, CONFIDENCE_CONFIRMED, fault);
     text_add(&finding->summary, "this program compiles its GPU code at every start, because %s",
              fault);
-    finding_clue(finding, "cache", "%s: %lld of %lld MiB used", field_string(cache, "path"),
-                 (long long)field_number(cache, "size") >> 20,
-                 (long long)field_number(cache, "limit") >> 20);
+    finding_clue(finding, "cache", "%s: %lld of %lld MiB used", cache->path,
+                 (long long)cache->size >> 20, (long long)cache->limit >> 20);
     text_add(&finding->fix, "%s",
-             field_flag(cache, "disabled") ? "unset CUDA_CACHE_DISABLE"
-             : field_flag(cache, "writable")
+             cache->disabled ? "unset CUDA_CACHE_DISABLE"
+             : cache->writable
                  ? "set CUDA_CACHE_MAXSIZE=4294967296"
                  : "set CUDA_CACHE_PATH to a folder that the program can write and that lasts");
 }

@@ -71,7 +71,7 @@ static void rule(const Inquiry *inquiry)
     const Process *process = inquiry->process;
     if (process->compile_count)
         report_compiles(inquiry);
-    else if (!process->log && !process_runtime_too_new(process))
+    else if (process->from != FROM_LOG && !process_runtime_too_new(process))
         EACH (record, process->gpus, process->gpu_count)
             predict(inquiry, record);
 }

@@ -7,16 +7,15 @@ static void rule(const Inquiry *inquiry)
     const Process *process = inquiry->process;
     EACH (failure, process->failures, process->failure_count) {
         SmTarget wanted;
-        if (!string_equal(failure->call.name, "nvrtcCompileProgram") ||
-            failure->result != NVRTC_INVALID_OPTION || !sm_parse(failure->call.target, &wanted))
+        if (failure->call.role != CALL_COMPILE || failure->result != NVRTC_INVALID_OPTION ||
+            !sm_parse(failure->call.target, &wanted))
             continue;
         Text known = {0};
         bool listed = false;
-        size_t i = 0;
-        json_t *number = NULL;
-        json_array_foreach (json_object_get(failure->leave, "supported"), i, number) {
-            listed |= json_integer_value(number) == wanted.number;
-            text_add(&known, " sm_%d", (int)json_integer_value(number));
+        const Numbers supported = failure->leave->leave.supported;
+        EACH (number, supported.items, supported.count) {
+            listed |= *number == wanted.number;
+            text_add(&known, " sm_%d", *number);
         }
         if (!listed) {
             Finding *finding =

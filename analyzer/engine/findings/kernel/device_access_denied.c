@@ -8,17 +8,17 @@
 
 static bool nvidia_nodes_refuse(const Incident *incident)
 {
-    const json_t *host = incident->process->host_facts;
-    return host_has_usual_driver(host) && host_has_hardware(host, API_CUDA) &&
-           (host_node_error(host, "/dev/nvidiactl") || host_node_error(host, "/dev/nvidia"));
+    const Process *process = incident->process;
+    return host_has_usual_driver(process) && host_has_hardware(process, API_CUDA) &&
+           (host_node_error(process, "/dev/nvidiactl") || host_node_error(process, "/dev/nvidia"));
 }
 
 static bool amd_nodes_refuse(const Incident *incident)
 {
-    const json_t *host = incident->process->host_facts;
-    return hip_has_kernel_driver(incident) && host_has_hardware(host, API_HIP) &&
-           (host_node_error(host, "/dev/kfd") || host_node_error(host, "/dev/dri/renderD") ||
-            host_render_node_refuses(host));
+    const Process *process = incident->process;
+    return hip_has_kernel_driver(incident) && host_has_hardware(process, API_HIP) &&
+           (host_node_error(process, "/dev/kfd") || host_node_error(process, "/dev/dri/renderD") ||
+            host_render_node_refuses(process));
 }
 
 static bool has_sign(const Incident *incident)
@@ -28,20 +28,21 @@ static bool has_sign(const Incident *incident)
 
 static bool is_outside_wsl(const Incident *incident)
 {
-    return !field_flag(incident->process->log, "wsl");
+    return !FACTS(incident->process, log)->wsl;
 }
 
-static const char *access_fix(const json_t *host, ApiId api)
+static const char *access_fix(const Process *process, ApiId api)
 {
-    const int error = host_node_error(host, api == API_HIP ? "/dev/kfd" : "/dev/nvidiactl");
-    if (error == EACCES || host_render_node_refuses(host))
+    const HostEvent *host = FACTS(process, host);
+    const int error = host_node_error(process, api == API_HIP ? "/dev/kfd" : "/dev/nvidiactl");
+    if (error == EACCES || host_render_node_refuses(process))
         return "add this user to the group that owns the device nodes (render or video), and log "
                "in again";
-    if (api == API_HIP ? !field_flag(host, "amd_module") : !*field_string(host, "nvidia_module"))
+    if (api == API_HIP ? !host->amd_module : !*host->nvidia_module)
         return api == API_HIP ? "load the kernel driver: sudo modprobe amdgpu"
                               : "load the kernel driver: sudo modprobe nvidia (with Secure "
                                 "Boot it must be signed)";
-    if (field_flag(host, "container"))
+    if (host->container)
         return api == API_HIP
                    ? "start the container with --device /dev/kfd --device /dev/dri"
                    : "start the container with --gpus all; if it had the GPU before, restart it";
@@ -52,7 +53,7 @@ static void refine(Finding *finding, const Incident *incident)
 {
     if (!is_of_start(incident) || finding->fix.length)
         return;
-    const char *fix = access_fix(incident->process->host_facts, incident->api);
+    const char *fix = access_fix(incident->process, incident->api);
     if (fix)
         text_add(&finding->fix, "%s", fix);
 }

@@ -2,7 +2,7 @@
 
 static void rule(const Inquiry *inquiry)
 {
-    const char *problem = field_string(inquiry->process->rocm, "problem");
+    const char *problem = FACTS(inquiry->process, rocm)->problem;
     if (*problem)
         finding_clue(finding_open(inquiry, CONFIDENCE_CONFIRMED, ""), "file", "%s", problem);
 }

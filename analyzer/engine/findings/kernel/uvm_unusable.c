@@ -4,20 +4,22 @@
 
 static bool node_refuses(const Incident *incident)
 {
-    const json_t *host = incident->process->host_facts;
-    return host_has_usual_driver(host) && *field_string(host, "nvidia_module") &&
-           host_node_error(host, "/dev/nvidia-uvm");
+    const Process *process = incident->process;
+    const HostEvent *host = FACTS(process, host);
+    return host_has_usual_driver(process) && *host->nvidia_module &&
+           host_node_error(process, "/dev/nvidia-uvm");
 }
 
 static bool is_on_linux(const Incident *incident)
 {
-    return !field_flag(incident->process->log, "windows");
+    return !FACTS(incident->process, log)->windows;
 }
 
 static bool did_not_fork(const Incident *incident)
 {
     const Process *process = incident->process;
-    return is_of_start(incident) ? !process->forked_after_init : process->traits.never_forks;
+    return is_of_start(incident) ? !FACTS(process, process)->forked_after_init
+                                 : process->traits.never_forks;
 }
 
 static const ErrorRow errors[] = {

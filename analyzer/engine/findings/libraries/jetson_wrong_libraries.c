@@ -6,7 +6,7 @@
 static bool is_older_jetson(const Process *process)
 {
     enum { FIRST_SBSA_RELEASE = 38 };
-    const int release = field_int(process->host_facts, "jetson");
+    const int release = clamp_count(FACTS(process, host)->jetson);
     if (release)
         return release < FIRST_SBSA_RELEASE;
     EACH (record, process->gpus, process->gpu_count)
@@ -31,13 +31,13 @@ static void rule(const Inquiry *inquiry)
 static bool has_server_driver(const Incident *incident)
 {
     const char *path = cuda_driver_path(incident);
-    return field_number(incident->process->host_facts, "jetson") && strstr(path, "libcuda.so.") &&
+    return FACTS(incident->process, host)->jetson && strstr(path, "libcuda.so.") &&
            !string_ends(path, ".so.1.1") && !string_ends(path, ".so.1");
 }
 
 static bool is_jetson_log(const Incident *incident)
 {
-    return field_flag(incident->process->log, "jetson");
+    return FACTS(incident->process, log)->jetson;
 }
 
 static const ErrorRow errors[] = {

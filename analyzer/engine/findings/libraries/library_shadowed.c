@@ -52,8 +52,7 @@ static void rule(const Inquiry *inquiry)
 
 static bool has_linux_driver_in_wsl(const Incident *incident)
 {
-    return field_flag(incident->process->host_facts, "wsl") &&
-           !strstr(cuda_driver_path(incident), "/wsl/");
+    return FACTS(incident->process, host)->wsl && !strstr(cuda_driver_path(incident), "/wsl/");
 }
 
 static bool hip_failed_in_wsl(const Incident *incident)
@@ -63,7 +62,7 @@ static bool hip_failed_in_wsl(const Incident *incident)
 
 static bool is_wsl_log(const Incident *incident)
 {
-    return field_flag(incident->process->log, "wsl");
+    return FACTS(incident->process, log)->wsl;
 }
 
 static void refine(Finding *finding, const Incident *incident)
@@ -74,8 +73,7 @@ static void refine(Finding *finding, const Incident *incident)
         [API_HIP] =
             "remove the bundled libhsa-runtime64, so that the one for WSL in /opt/rocm/lib is used",
     };
-    if (is_of_start(incident) && field_flag(incident->process->host_facts, "wsl") &&
-        !finding->fix.length)
+    if (is_of_start(incident) && FACTS(incident->process, host)->wsl && !finding->fix.length)
         text_add(&finding->fix, "%s", fixes[incident->api]);
 }
 

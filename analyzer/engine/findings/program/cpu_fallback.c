@@ -11,7 +11,8 @@ static bool leaves_out_all(const Process *process, ApiId api)
 static void rule(const Inquiry *inquiry)
 {
     const Process *process = inquiry->process;
-    if (!process->pid || process->crash || process->open_count)
+    if (process->from != FROM_SHIM || process_has_event(process, EVENT_crash) ||
+        process->open_count)
         return;
     bool wanted = process_runtime_too_new(process);
     for (ApiId api = 0; api < API_COUNT; api++)

@@ -21,15 +21,16 @@ static void report_open_call(const Inquiry *inquiry, const Call *call)
 static void rule(const Inquiry *inquiry)
 {
     const Process *process = inquiry->process;
-    const int64_t signal = field_number(process->crash, "signal");
-    if (process->crash && signal != SIGILL) {
+    const int64_t signal = FACTS(process, crash)->signal;
+    if (process_has_event(process, EVENT_crash) && signal != SIGILL) {
         Finding *finding = open_crash(inquiry);
         /* A program that aborts over an error which is explained above has no second problem. */
         if (signal == SIGABRT && inquiry->explained)
             finding->severity = SEVERITY_INFO;
     }
     /* A trace that is cut short has lost the ends of its calls. */
-    if (process->crash || process->unreadable_count || process->capped)
+    if (process_has_event(process, EVENT_crash) || process->unreadable_count ||
+        process_has_event(process, EVENT_capped))
         return;
     EACH (call, process->open_calls, process->open_count)
         report_open_call(inquiry, call);

@@ -3,7 +3,7 @@
 
 static bool has_forked(const Incident *incident)
 {
-    return incident->process->forked_after_init;
+    return FACTS(incident->process, process)->forked_after_init;
 }
 
 static bool has_sign(const Incident *incident)

@@ -4,12 +4,12 @@
 static void check_override_values(const Inquiry *inquiry)
 {
     const Process *process = inquiry->process;
-    const char *name = NULL;
-    json_t *value = NULL;
-    json_object_foreach (process->variables, name, value) {
+    const Pairs variables = process_variables(process);
+    EACH (variable, variables.items, variables.count) {
         GfxTarget target;
-        const char *text = json_string_value(value);
-        if (!string_starts(name, GFX_OVERRIDE) || !text)
+        const char *name = variable->name;
+        const char *text = variable->string;
+        if (!string_starts(name, GFX_OVERRIDE))
             continue;
         const int level = process->stacks[API_HIP].driver.level;
         const bool ignored = name[strlen(GFX_OVERRIDE)] && level && level < HIP_LEVEL_NODE_OVERRIDE;
@@ -68,7 +68,8 @@ static void check_posing(const Inquiry *inquiry, const GpuRecord *record)
 static void rule(const Inquiry *inquiry)
 {
     const Process *process = inquiry->process;
-    if (!process->stacks[API_HIP].present && (!process->log || process->stacks[API_CUDA].present))
+    if (!process->stacks[API_HIP].present &&
+        (process->from != FROM_LOG || process->stacks[API_CUDA].present))
         return;
     check_override_values(inquiry);
     EACH (record, process->gpus, process->gpu_count)
@@ -77,12 +78,11 @@ static void rule(const Inquiry *inquiry)
 
 static bool has_invalid_override(const Incident *incident)
 {
-    const char *name = NULL;
-    json_t *value = NULL;
+    const Pairs variables = process_variables(incident->process);
     GfxTarget target;
-    json_object_foreach (incident->process->variables, name, value)
-        if (string_starts(name, GFX_OVERRIDE) && json_is_string(value) &&
-            !gfx_of_override(json_string_value(value), &target))
+    EACH (variable, variables.items, variables.count)
+        if (string_starts(variable->name, GFX_OVERRIDE) &&
+            !gfx_of_override(variable->string, &target))
             return true;
     return false;
 }

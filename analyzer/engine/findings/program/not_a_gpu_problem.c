@@ -4,7 +4,7 @@
 
 static void rule(const Inquiry *inquiry)
 {
-    if (field_number(inquiry->process->crash, "signal") == SIGILL)
+    if (FACTS(inquiry->process, crash)->signal == SIGILL)
         open_crash(inquiry);
 }
 

@@ -75,9 +75,9 @@ static void check_short_masks(const Inquiry *inquiry)
 
 static void rule(const Inquiry *inquiry)
 {
-    if (!inquiry->process->log)
+    if (inquiry->process->from != FROM_LOG)
         check_short_masks(inquiry);
-    else if (!field_flag(inquiry->process->log, "gpu_worked"))
+    else if (!FACTS(inquiry->process, log)->gpu_worked)
         check_logged_masks(inquiry);
 }
 

@@ -6,14 +6,12 @@
 
 static bool cuda_on_other_hardware(const Incident *incident)
 {
-    return cuda_lacks_hardware(incident) &&
-           host_has_other_hardware(incident->process->host_facts, API_CUDA);
+    return cuda_lacks_hardware(incident) && host_has_other_hardware(incident->process, API_CUDA);
 }
 
 static bool hip_on_other_hardware(const Incident *incident)
 {
-    return hip_lacks_hardware(incident) &&
-           host_has_other_hardware(incident->process->host_facts, API_HIP);
+    return hip_lacks_hardware(incident) && host_has_other_hardware(incident->process, API_HIP);
 }
 
 static bool log_lists_only_others(const Incident *incident)
