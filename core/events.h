@@ -175,7 +175,7 @@ typedef struct {
     };
 } Event;
 
-/* EVENT(probe, .api = API_HIP, .us = 12) is a pointer to an event that lasts as long as its block.
+/* EVENT(probe, .api = api, .us = 12) is a pointer to an event that lasts as long as its block.
  */
 #define EVENT(member, ...) (&(Event){.kind = EVENT_##member, .member = {__VA_ARGS__}})
 

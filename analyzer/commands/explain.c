@@ -42,9 +42,9 @@ static bool explain_error(const char *word)
                     : strcasecmp(word, error->name) != 0 &&
                           (!error->driver_name[0] || strcasecmp(word, error->driver_name) != 0))
                 continue;
-            printf("%s%s error %d: %s%s%s\n  \"%s\"\n", known ? "\n" : "",
-                   error->api == API_HIP ? "HIP" : "CUDA", error->number, error->name,
-                   error->driver_name[0] ? ", " : "", error->driver_name, error->message);
+            printf("%s%s error %d: %s%s%s\n  \"%s\"\n", known ? "\n" : "", api_of(api)->name,
+                   error->number, error->name, error->driver_name[0] ? ", " : "",
+                   error->driver_name, error->message);
             const Suspects suspects =
                 error_suspects(&(Incident){&(Process){0}, error->api, error->number, PHASE_TEXT});
             EACH (id, suspects.causes, suspects.count)

@@ -12,27 +12,43 @@
 #include <string.h>
 #include <unistd.h>
 
+static const char *start_call(ApiId api)
+{
+    EACH (call, api_of(api)->calls, api_of(api)->call_count)
+        if (call->role == CALL_START)
+            return call->name;
+    return "the start";
+}
+
+static void announce_gpu(const Description *machine, const Gpu *gpu)
+{
+    Text line = {0};
+    gpu_describe(gpu, &line);
+    if (lore_of(gpu->api)->replay->driver) {
+        text_add(&line, ", %s", lore_of(gpu->api)->drivers->word);
+        driver_describe(gpu->api, &machine->driver, &line);
+    }
+    complain("simulating %s", text_string(&line));
+    text_free(&line);
+}
+
 static void announce(const Description *machine, const Scene *scene)
 {
-    EACH (sim, machine->gpus, machine->count) {
-        Text line = {0};
-        gpu_describe(&sim->gpu, &line);
-        if (sim->gpu.api == API_CUDA) {
-            text_add(&line, ", driver ");
-            driver_describe(API_CUDA, &machine->driver, &line);
-        }
-        complain("simulating %s", text_string(&line));
-        text_free(&line);
+    EACH (sim, machine->gpus, machine->count)
+        announce_gpu(machine, &sim->gpu);
+    for (ApiId api = 0; api < API_COUNT; api++) {
+        const char *name = api_of(api)->name;
+        if (stage_driver(scene, api) && scene->start_errors[api])
+            complain("simulating that %s fails with error %d", start_call(api),
+                     scene->start_errors[api]);
+        if (!stage_driver(scene, api) && scene->drivers[api].version[0])
+            complain("the user had %s %s; this runs the %s that the program finds here", name,
+                     scene->drivers[api].version, name);
     }
-    if (machine->init_result)
-        complain("simulating that cuInit fails with error %d", machine->init_result);
-    if (scene->drivers[API_HIP].version[0])
-        complain("the user had HIP %s; this runs the HIP that the program finds here",
-                 scene->drivers[API_HIP].version);
     complain("kernels are not executed, so the program's results mean nothing");
-    if (stage_has_nvidia(scene))
-        complain("a program with static cudart is followed only as far as cuInit, and judged from "
-                 "its code after that");
+    for (ApiId api = 0; api < API_COUNT; api++)
+        if (stage_driver(scene, api))
+            complain("%s", stage_driver(scene, api)->caveat);
 }
 
 static bool preload_from(const char *folder, const char *name)
@@ -44,14 +60,15 @@ static bool preload_from(const char *folder, const char *name)
 }
 
 /* The runtimes are preloaded, since a program's RPATH comes before LD_LIBRARY_PATH. */
-static bool install_simulator(bool nvidia)
+static bool install_simulator(const Scene *scene)
 {
-    static const char *const runtimes[] = {"libcublas.so.13", "libcudart.so.13", "libcublas.so.12",
-                                           "libcudart.so.12"};
     char *folder = launch_find("sim");
     bool ok = folder && preload_from(folder, "libsimkernel.so");
-    if (ok && nvidia) {
-        EACH (name, runtimes, COUNT(runtimes))
+    for (ApiId api = 0; ok && api < API_COUNT; api++) {
+        const SimulatedDriver *simulated = stage_driver(scene, api);
+        if (!simulated)
+            continue;
+        for (const char *const *name = simulated->runtimes; *name; name++)
             ok = ok && preload_from(folder, *name);
         launch_prepend("LD_LIBRARY_PATH", folder);
     }
@@ -68,7 +85,7 @@ static bool set_stage(const Scene *scene, bool hides, char *root)
     bool ok = description_parse(text_string(&text), machine, &problem);
     if (!ok)
         complain("this machine cannot be simulated: %s", text_string(&problem));
-    ok = ok && install_simulator(stage_has_nvidia(scene));
+    ok = ok && install_simulator(scene);
     if (ok && !mkdtemp(root))
         ok = complain("cannot create %s: %s", root, strerror(errno)) == STATUS_OK;
     if (ok) {

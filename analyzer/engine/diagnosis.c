@@ -52,7 +52,7 @@ static void note_gpu(Diagnosis *diagnosis, const GpuRecord *record)
     GpuRow *row = row_for(diagnosis, identity, &record->gpu);
     const bool started = !process_start_error(process, record->gpu.api) &&
                          !process_lacks_libraries(process) &&
-                         !(record->gpu.api == API_CUDA && process_runtime_too_new(process));
+                         !process_runtime_too_new(process, record->gpu.api);
     const bool lacks_rocblas = record->by_rocblas && record->action != ACTION_KEEP_ACCEPTED &&
                                process_needs(process, record, PART_KERNELS);
     const bool needs_code = lacks_rocblas || process_needs(process, record, PART_CODE);
@@ -92,10 +92,9 @@ static void end_process(Diagnosis *diagnosis)
     Findings found = inquire(process);
     EACH (record, process->gpus, process->gpu_count)
         note_gpu(diagnosis, record);
-    diagnosis->saw_gpu_facts |=
-        found.count || process->runtime.level || process_has_event(process, EVENT_host) ||
-        FACTS(process, log)->gpu_worked || process->stacks[API_CUDA].present ||
-        process->stacks[API_HIP].present;
+    diagnosis->saw_gpu_facts |= found.count || process->runtime.level ||
+                                process_has_event(process, EVENT_host) ||
+                                FACTS(process, log)->gpu_worked || process_uses_any_api(process);
     findings_merge(&diagnosis->run, &found);
 
     if (!diagnosis->hosts)
@@ -110,12 +109,12 @@ static void end_process(Diagnosis *diagnosis)
     process_free(process);
 }
 
-/* Backends are alternatives when they are ggml's, or files of one name in different folders. */
+/* Backends are alternatives when a known program has them as such, or files of one name in
+ * different folders. */
 static bool are_alternatives(const char *a, const char *b)
 {
-    const bool ggml =
-        string_starts(path_name(a), "libggml-") && string_starts(path_name(b), "libggml-");
-    return !string_equal(a, b) && (ggml || string_equal(path_name(a), path_name(b)));
+    const bool known = profile_has_backend(path_name(a)) && profile_has_backend(path_name(b));
+    return !string_equal(a, b) && (known || string_equal(path_name(a), path_name(b)));
 }
 
 static void excuse(const Diagnosis *diagnosis, Finding *finding)

@@ -28,10 +28,20 @@ static void add(const char *literal, const char *regex, Meaning meaning)
     *LIST_ADD(known.meanings, known.count) = meaning;
 }
 
+/* Of two errors with one message, the message stands for the first. */
+static bool owns_message(const GpuError *error)
+{
+    const GpuError *first = api_of(error->api)->errors;
+    while (!string_equal(first->message, error->message))
+        first++;
+    return first == error;
+}
+
 static void add_error(const GpuError *error)
 {
     char *message = string_new("%.*s", (int)strcspn(error->message, "."), error->message);
-    add(message, NULL, (Meaning){.error = error});
+    if (owns_message(error))
+        add(message, NULL, (Meaning){.error = error});
     free(message);
     add(error->name, NULL, (Meaning){.error = error, .name = error->name});
     if (error->driver_name[0])

@@ -1,13 +1,13 @@
 /* One build on one GPU under one driver. The rules that diagnose a trace decide it, from a process
  * that never ran. */
+#include "analyzer/engine/apis/lore.h"
 #include "analyzer/engine/findings/inquire.h"
 #include "analyzer/gate/gate.h"
-#include "core/cuda/tables.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* A backend that bundles HIP uses that, whatever the machine has. */
+/* A backend that bundles its driver uses that, whatever the machine has. */
 static Driver backend_driver(const Backend *backend, const Driver *asked)
 {
     Driver bundled = {0};
@@ -55,8 +55,8 @@ static Outcome judge_backend(const Backend *backend, const Gpu *gpu, const Drive
 
 static bool is_past_table(const Gpu *gpu, const Driver *driver)
 {
-    return gpu->api == API_CUDA && driver->level >= cuda_newest_level() && driver->version[0] &&
-           !cuda_level_for_driver(driver->version);
+    const DriverLore *drivers = lore_of(gpu->api)->drivers;
+    return drivers->is_past_tables && drivers->is_past_tables(driver);
 }
 
 Cell cell_judge(const Backends *backends, const Gpu *gpu, const Driver *driver)
@@ -89,7 +89,7 @@ Cell cell_judge(const Backends *backends, const Gpu *gpu, const Driver *driver)
         text_free(&outcome.reason);
     }
     if (!cell.backend) {
-        text_add(&reason, "it has no code for %s GPUs", gpu->api == API_HIP ? "AMD" : "NVIDIA");
+        text_add(&reason, "it has no code for %s GPUs", api_of(gpu->api)->vendor_name);
     } else if (machine.verdict > cell.verdict) {
         cell.verdict = machine.verdict;
         text_free(&reason);
@@ -103,26 +103,16 @@ Cell cell_judge(const Backends *backends, const Gpu *gpu, const Driver *driver)
 
 char *cell_gpu_label(const Gpu *gpu)
 {
-    SmTarget sm;
-    const SmArchitecture *architecture =
-        sm_parse(gpu->target, &sm) ? sm_architecture(sm.number) : NULL;
+    const GpuLore *gpus = lore_of(gpu->api)->gpus;
+    const char *family = gpus->family ? gpus->family(gpu) : NULL;
     if (gpu->name[0])
         return string_new("%s (%s)", gpu->name, gpu->target);
-    return architecture ? string_new("%s (%s)", gpu->target, architecture->family)
-                        : string_new("%s", gpu->target);
+    return family ? string_new("%s (%s)", gpu->target, family) : string_new("%s", gpu->target);
 }
 
 char *driver_label(ApiId api, const Driver *driver)
 {
-    if (!driver->level)
-        return string_new("any");
-    if (api == API_HIP)
-        return driver->version[0] ? string_new("ROCm %s", driver->version)
-                                  : string_new("ROCm %d.%d", LEVEL_PARTS(driver->level));
-    if (driver->version[0])
-        return string_new("%s", driver->version);
-    const int branch = cuda_branch_for_level(driver->level);
-    return branch ? string_new("%d", branch) : string_new("CUDA %d.%d", LEVEL_PARTS(driver->level));
+    return driver->level ? lore_of(api)->drivers->label(driver) : string_new("any");
 }
 
 char *cell_remark(const Gate *gate, const Cell *cell)

@@ -1,8 +1,7 @@
 #include "analyzer/gate/gate.h"
 
+#include "analyzer/engine/apis/lore.h"
 #include "analyzer/engine/findings/clues.h"
-#include "core/cuda/tables.h"
-#include "core/hip/tables.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,12 +9,11 @@
 /* Every driver in the tables that supports the GPU, oldest first. The caller frees the items. */
 static Drivers known_drivers(const Gpu *gpu)
 {
-    static const int rocm[] = {LEVEL(5, 2), LEVEL(5, 7), LEVEL(6, 0), LEVEL(6, 1),
-                               LEVEL(6, 2), LEVEL(6, 3), LEVEL(6, 4), LEVEL(7, 0)};
+    const DriverLore *lore = lore_of(gpu->api)->drivers;
     Drivers drivers = {0};
-    for (size_t i = 0; i < (gpu->api == API_HIP ? COUNT(rocm) : cuda_release_count); i++) {
-        const Driver driver = {.level = gpu->api == API_HIP ? rocm[i] : cuda_releases[i].level};
-        if (!driver_lacks_gpu(&driver, gpu))
+    for (size_t i = 0; lore->level_at(i); i++) {
+        const Driver driver = {.level = lore->level_at(i)};
+        if (!lore_driver_lacks_gpu(&driver, gpu))
             *LIST_ADD(drivers.items, drivers.count) = driver;
     }
     return drivers;
@@ -44,14 +42,23 @@ static int level_past_tables(const Backends *backends, const Gpu *gpu, int fails
     return runs;
 }
 
+static bool newest_driver_lacks(const Gpu *gpu)
+{
+    const DriverLore *lore = lore_of(gpu->api)->drivers;
+    size_t last = 0;
+    while (lore->level_at(last + 1))
+        last++;
+    return lore_driver_lacks_gpu(&(Driver){.level = lore->level_at(last)}, gpu);
+}
+
 /* With no driver asked for: the best that any gives, and the oldest that does as well. */
 static Cell judge_any_driver(const Backends *backends, const Gpu *gpu)
 {
+    const DriverLore *lore = lore_of(gpu->api)->drivers;
     const Drivers drivers = known_drivers(gpu);
     const Driver newest = drivers.count ? drivers.items[drivers.count - 1] : (Driver){0};
     Cell best = cell_judge(backends, gpu, &newest);
-    if (best.verdict == VERDICT_INCOMPATIBLE &&
-        !driver_lacks_gpu(&(Driver){.level = cuda_newest_level()}, gpu)) {
+    if (best.verdict == VERDICT_INCOMPATIBLE && !newest_driver_lacks(gpu)) {
         free(best.reason);
         best = cell_judge(backends, gpu, &(Driver){0});
         if (best.verdict != VERDICT_INCOMPATIBLE)
@@ -65,10 +72,11 @@ static Cell judge_any_driver(const Backends *backends, const Gpu *gpu)
             break;
         if (older.verdict != best.verdict && !*best.reason) {
             free(best.reason);
-            best.reason = string_new("compiled at load before driver %d",
-                                     cuda_branch_for_level(best.oldest_level));
+            char *label = driver_label(gpu->api, &(Driver){.level = best.oldest_level});
+            best.reason = string_new("compiled at load before %s%s", lore->word, label);
+            free(label);
         }
-        best.oldest_level = i > 1 || gpu->api == API_CUDA ? older.driver.level : 0;
+        best.oldest_level = i > 1 || !lore->has_older_levels ? older.driver.level : 0;
     }
     best.driver = (Driver){0};
     free(drivers.items);
@@ -113,7 +121,8 @@ static void add_losses(Gate *gate, const Question *question, const Backends *bas
         free(now.reason);
     }
     Text text = {0};
-    const char *noun = gpu->api == API_HIP ? "" : lost.count > 1 ? "drivers " : "driver ";
+    const DriverLore *lore = lore_of(gpu->api)->drivers;
+    const char *noun = lost.count > 1 ? lore->plural : lore->word;
     if (lost.count && !any_left && !asked)
         text_add(&text, "every driver");
     else if (lost.count > 2 && !asked)
@@ -172,7 +181,7 @@ static void explain_losses(Gate *gate)
     findings_merge(&gate->findings, &found);
 }
 
-static bool has_vendor(const Backends *backends, ApiId api)
+static bool has_api(const Backends *backends, ApiId api)
 {
     EACH (backend, backends->items, backends->count)
         if (backend->api == api)
@@ -182,24 +191,23 @@ static bool has_vendor(const Backends *backends, ApiId api)
 
 static void examine(Gate *gate, const Question *question, const Backends *baseline, const Gpu *gpu)
 {
-    if (!gate->is_matrix || has_vendor(&gate->backends, gpu->api))
+    if (!gate->is_matrix || has_api(&gate->backends, gpu->api))
         add_cells(gate, question, gpu);
-    if (baseline && has_vendor(baseline, gpu->api))
+    if (baseline && has_api(baseline, gpu->api))
         add_losses(gate, question, baseline, gpu);
 }
 
 static void examine_all(Gate *gate, const Question *question, const Backends *baseline)
 {
-    EACH (architecture, sm_architectures, sm_architecture_count) {
-        Gpu gpu = {.api = API_CUDA};
-        sm_format((SmTarget){architecture->number, SM_PLAIN}, gpu.target);
-        examine(gate, question, baseline, &gpu);
-    }
-    EACH (processor, gfx_processors, gfx_processor_count) {
-        Gpu gpu = {.api = API_HIP};
-        STRING_SET(gpu.target, processor->name);
-        if (!gfx_is_generic(processor->name))
+    for (ApiId api = 0; api < API_COUNT; api++) {
+        Words targets = {0};
+        lore_of(api)->gpus->list_targets(&targets);
+        EACH (target, targets.items, targets.count) {
+            Gpu gpu = {.api = api};
+            STRING_SET(gpu.target, *target);
             examine(gate, question, baseline, &gpu);
+        }
+        words_free(&targets);
     }
 }
 

@@ -49,8 +49,9 @@ typedef struct {
 /* `machine` is a path, or NULL. False, with a message, when one of them cannot be used. */
 bool question_read(const Words *gpus, const Words *drivers, const Words *fail_on,
                    const char *machine, Question *question);
-/* Takes "535", "535.288.01" or a ROCm version. False, with a message, for anything else. */
-bool driver_from_words(const char *words, ApiId *api, Driver *driver);
+/* Takes "535", "535.288.01" or a ROCm version, and returns whose it is. API_COUNT, with a message,
+ * for anything else. */
+ApiId driver_from_words(const char *words, Driver *driver);
 void question_free(Question *question);
 
 /* What a diagnosis would find, were the backend started on this GPU. */

@@ -1,46 +1,36 @@
-#include "analyzer/base/gpu_names.h"
 #include "analyzer/base/message.h"
+#include "analyzer/engine/apis/gpu_names.h"
+#include "analyzer/engine/apis/lore.h"
 #include "analyzer/gate/gate.h"
 #include "analyzer/sources/input/scene.h"
-#include "core/cuda/tables.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_BRANCH = 100, LAST_BRANCH = 9999, FIRST_ROCM = 3, LAST_ROCM = 9 };
-
-bool driver_from_words(const char *words, ApiId *api, Driver *driver)
+static void refuse_driver(const char *words)
 {
-    const char *version =
-        words + (strncasecmp(words, "rocm", 4) == 0 ? 4 : words[0] == 'r' || words[0] == 'R');
-    version += strspn(version, " -");
-    const char *cursor = version;
-    const int major = string_number(&cursor);
-    *driver = (Driver){0};
-    *api = major < FIRST_BRANCH ? API_HIP : API_CUDA;
-    if (cursor[strspn(cursor, "0123456789.")] || strlen(version) >= sizeof driver->version ||
-        major > LAST_BRANCH ||
-        (major < FIRST_BRANCH && (major < FIRST_ROCM || major > LAST_ROCM))) {
-        const int branch = major > LAST_ROCM && major < FIRST_BRANCH
-                               ? cuda_branch_for_level(level_parse(version))
-                               : 0;
-        if (branch && major <= LEVEL_MAJOR(cuda_newest_level()))
-            complain("--driver takes the driver's own number; CUDA %s came with driver %d", version,
-                     branch);
-        else
-            complain(
-                "\"%s\" is no driver version; give one such as 535 or 535.288.01, or for AMD 6.3",
-                words);
-        return false;
+    Text message = {0};
+    for (ApiId api = 0; api < API_COUNT && !message.length; api++)
+        if (lore_of(api)->drivers->correct)
+            lore_of(api)->drivers->correct(words, &message);
+    if (!message.length) {
+        text_add(&message, "\"%s\" is no driver version; give one such as %s", words,
+                 lore_of(0)->drivers->example);
+        for (ApiId api = 1; api < API_COUNT; api++)
+            text_add(&message, ", or for %s %s", api_of(api)->vendor_name,
+                     lore_of(api)->drivers->example);
     }
-    STRING_SET(driver->version, version);
-    /* A driver past the table is at least the newest in it, and one before it older than all. */
-    const int known = cuda_level_for_driver(version);
-    driver->level = *api == API_HIP                 ? level_parse(version)
-                    : known                         ? known
-                    : major > cuda_releases->branch ? cuda_newest_level()
-                                                    : LEVEL(8, 0);
-    return true;
+    complain("%s", text_string(&message));
+    text_free(&message);
+}
+
+ApiId driver_from_words(const char *words, Driver *driver)
+{
+    for (ApiId api = 0; api < API_COUNT; api++)
+        if (lore_of(api)->drivers->parse(words, driver))
+            return api;
+    refuse_driver(words);
+    return API_COUNT;
 }
 
 static void add_gpu(Question *question, const Gpu *gpu)
@@ -87,9 +77,9 @@ bool question_read(const Words *gpus, const Words *drivers, const Words *fail_on
     }
 
     EACH (word, drivers->items, drivers->count) {
-        ApiId api = API_CUDA;
         Driver driver;
-        if (driver_from_words(*word, &api, &driver))
+        const ApiId api = driver_from_words(*word, &driver);
+        if (api != API_COUNT)
             *LIST_ADD(question->drivers[api].items, question->drivers[api].count) = driver;
         else
             ok = false;

@@ -1,5 +1,7 @@
 #include "analyzer/render/describe.h"
 
+#include "analyzer/engine/apis/lore.h"
+
 enum { HOSTS_NAMED = 20, LIBRARIES_NAMED = 8 };
 
 const char *path_tail(const char *path)
@@ -62,7 +64,7 @@ void row_describe(const GpuRow *row, Text *into)
 {
     gpu_describe(&row->gpu, into);
     if (row->driver.level || row->driver.version[0]) {
-        text_add(into, ", %s", row->gpu.api == API_CUDA ? "driver " : "");
+        text_add(into, ", %s", lore_of(row->gpu.api)->drivers->word);
         driver_describe(row->gpu.api, &row->driver, into);
     }
     text_add(into, ": ");

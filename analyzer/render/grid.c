@@ -1,5 +1,7 @@
 #include "analyzer/render/grid.h"
 
+#include "analyzer/engine/apis/lore.h"
+
 #include <stdlib.h>
 
 size_t grid_row_length(const Gate *gate, const Cell *first)
@@ -28,7 +30,7 @@ static void add_heading(Table *table, const Cell *first, size_t length)
     if (first->driver.level) {
         EACH (cell, first, length) {
             char *label = driver_label(cell->gpu.api, &cell->driver);
-            table_add(table, string_new("%s%s", cell->gpu.api == API_CUDA ? "driver " : "", label));
+            table_add(table, string_new("%s%s", lore_of(cell->gpu.api)->drivers->word, label));
             free(label);
         }
     } else {
@@ -68,7 +70,7 @@ static char *row_remarks(const Gate *gate, const Cell *first, size_t length)
     return result;
 }
 
-/* One table for each vendor, since their drivers differ. */
+/* One table for each API, since their drivers differ. */
 static void print_verdicts(const Gate *gate, TablePrinter *print, FILE *out)
 {
     for (ApiId api = 0; api < API_COUNT; api++) {

@@ -1,10 +1,9 @@
 #include "analyzer/replay/stage.h"
 
-#include "analyzer/base/gpu_names.h"
 #include "analyzer/base/message.h"
+#include "analyzer/engine/apis/gpu_names.h"
+#include "analyzer/engine/evidence/host.h"
 #include "analyzer/gate/gate.h"
-#include "core/cuda/tables.h"
-#include "core/cuda/types.h"
 #include "core/mask.h"
 #include "core/programs/profile.h"
 
@@ -16,21 +15,12 @@
 
 enum { SLOTS_MAX = GPU_MAX / 2, VALUE_MAX = 1024 };
 
-static const char *const lists[] = {"CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES",
-                                    "HIP_VISIBLE_DEVICES"};
-
-/* None of these names a file, a folder or a library. */
 static bool is_harmless(const char *name)
 {
-    static const char *const others[] = {
-        "CUDA_DEVICE_ORDER",  "CUDA_MODULE_LOADING",  "CUDA_FORCE_PTX_JIT",
-        "CUDA_FORCE_JIT",     "CUDA_DISABLE_PTX_JIT", "CUDA_DISABLE_JIT",
-        "CUDA_CACHE_DISABLE", "CUDA_LAUNCH_BLOCKING", "GPU_DEVICE_ORDINAL",
-        "HSA_XNACK",          "HSA_ENABLE_SDMA",      "HIP_ENABLE_DEFERRED_LOADING"};
-    return string_index(name, lists, COUNT(lists), -1) >= 0 ||
-           string_index(name, others, COUNT(others), -1) >= 0 ||
-           (string_starts(name, "HSA_OVERRIDE_GFX_VERSION") && !strchr(name, '=') &&
-            variable_is_gpu_setting(name));
+    bool listed = lore_is_device_list(name);
+    for (ApiId api = 0; api < API_COUNT; api++)
+        listed |= words_have(lore_of(api)->replay->harmless_variables, name, strlen(name));
+    return listed && !strchr(name, '=') && variable_is_gpu_setting(name);
 }
 
 static bool consists_of(const char *text, const char *letters)
@@ -78,18 +68,20 @@ void stage_need(const Scene *scene)
         }
 }
 
-static bool has_gpu(const Scene *scene, ApiId api)
+const SimulatedDriver *stage_driver(const Scene *scene, ApiId api)
 {
-    EACH (gpu, scene->gpus, scene->gpu_count)
-        if (gpu->api == api)
-            return true;
-    return false;
+    const bool shown =
+        scene_count_gpus(scene, api) || scene->drivers[api].level || scene->start_errors[api];
+    return shown ? lore_of(api)->replay->driver : NULL;
 }
 
-bool stage_has_nvidia(const Scene *scene)
+/* The first API whose driver is simulated or failed to start, or API_COUNT. */
+static ApiId leading_api(const Scene *scene)
 {
-    return has_gpu(scene, API_CUDA) || scene->drivers[API_CUDA].level ||
-           scene->start_errors[API_CUDA];
+    ApiId api = 0;
+    while (api < API_COUNT && !stage_driver(scene, api) && !scene->start_errors[api])
+        api++;
+    return api;
 }
 
 static bool override_gpus(Scene *scene, const Words *words)
@@ -98,8 +90,9 @@ static bool override_gpus(Scene *scene, const Words *words)
     scene->gpu_count = 0;
     scene->from_log = true;
     /* The user's lists name GPUs that are no longer there. */
-    EACH (list, lists, COUNT(lists))
-        pairs_remove(&scene->variables, *list);
+    for (ApiId api = 0; api < API_COUNT; api++)
+        for (const char *const *list = lore_of(api)->start->lists; *list; list++)
+            pairs_remove(&scene->variables, *list);
     EACH (word, words->items, words->count) {
         Text problem = {0};
         if (!gpu_from_words(*word, LIST_ADD(scene->gpus, scene->gpu_count), &problem))
@@ -111,53 +104,60 @@ static bool override_gpus(Scene *scene, const Words *words)
 
 static bool override_driver(Scene *scene, const Words *words)
 {
-    ApiId api = API_CUDA;
-    if (!driver_from_words(words->items[0], &api, &scene->drivers[API_CUDA]))
+    Driver driver;
+    const ApiId api = driver_from_words(words->items[0], &driver);
+    if (api == API_COUNT)
         return false;
-    if (words->count > 1 || api != API_CUDA)
-        return complain("replay takes one NVIDIA driver; for AMD it runs the HIP that the program "
-                        "finds here") == STATUS_OK;
-    scene->start_errors[API_CUDA] = 0;
-    if (scene->host)
+    if (words->count > 1)
+        return complain("replay takes one driver") == STATUS_OK;
+    if (!lore_of(api)->replay->driver)
+        return complain("replay takes no driver for %s: it runs the %s that the program finds here",
+                        api_of(api)->vendor_name, api_of(api)->name) == STATUS_OK;
+    scene->drivers[api] = driver;
+    scene->start_errors[api] = 0;
+    if (scene->host) /* the kernel module comes with the driver */
         string_replace((char **)&scene->host->host.nvidia_module, "");
     EACH (gpu, scene->gpus, scene->gpu_count)
-        if (driver_lacks_gpu(&scene->drivers[API_CUDA], gpu))
+        if (gpu->api == api && lore_driver_lacks_gpu(&driver, gpu))
             return complain("driver %s does not support %s", words->items[0], gpu->target) ==
                    STATUS_OK;
     return true;
 }
 
 /* A start that failed lists no GPU, though the machine has one. */
-static void assume_what_is_missing(Scene *scene)
+static void assume_gpu(Scene *scene, ApiId api)
 {
-    static const char *const usual[API_COUNT] = {"sm_80", "gfx1030"};
-    const int64_t cards[API_COUNT] = {scene->host ? scene->host->host.nvidia_cards : 0,
-                                      scene->host ? scene->host->host.amd_cards : 0};
-    for (ApiId api = 0; api < API_COUNT; api++) {
-        const bool in_use =
-            api == API_CUDA ? stage_has_nvidia(scene) : scene->start_errors[api] != 0;
-        const bool had_none =
-            scene->host && !cards[api] && scene->start_errors[api] == CU_NO_DEVICE;
-        if ((in_use || cards[api]) && !has_gpu(scene, api) && !had_none &&
-            (!scene->gpu_count || !scene->from_log)) {
-            gpu_from_target(usual[api], LIST_ADD(scene->gpus, scene->gpu_count));
-            complain(
-                "the input does not say which GPU it is, so %s stands in; --gpu chooses another",
-                usual[api]);
-        }
-    }
-    Driver *driver = &scene->drivers[API_CUDA];
-    if (!stage_has_nvidia(scene) || driver->level)
+    const char *usual = lore_of(api)->replay->usual_target;
+    const bool has_cards = scene->host && host_cards(&scene->host->host, api_of(api)->vendor);
+    const bool in_use = stage_driver(scene, api) || scene->start_errors[api];
+    const bool had_none =
+        scene->host && !has_cards && scene->start_errors[api] == api_of(api)->no_device;
+    if (!(in_use || has_cards) || scene_count_gpus(scene, api) || had_none ||
+        (scene->gpu_count && scene->from_log))
         return;
-    EACH (release, cuda_releases, cuda_release_count) {
+    gpu_from_target(usual, LIST_ADD(scene->gpus, scene->gpu_count));
+    complain("the input does not say which GPU it is, so %s stands in; --gpu chooses another",
+             usual);
+}
+
+/* The newest that supports every GPU. */
+static void assume_driver(Scene *scene, ApiId api)
+{
+    const DriverLore *lore = lore_of(api)->drivers;
+    Driver *driver = &scene->drivers[api];
+    if (!stage_driver(scene, api) || driver->level)
+        return;
+    for (size_t i = 0; lore->level_at(i); i++) {
+        const Driver known = {.level = lore->level_at(i)};
         bool supports_all = true;
         EACH (gpu, scene->gpus, scene->gpu_count)
-            supports_all &= !driver_lacks_gpu(&(Driver){.level = release->level}, gpu);
+            supports_all &= gpu->api != api || !lore_driver_lacks_gpu(&known, gpu);
         if (supports_all || !driver->level)
-            driver->level = release->level;
+            driver->level = known.level;
     }
-    complain("no driver is named, so %d stands in; --driver chooses another",
-             cuda_branch_for_level(driver->level));
+    char *label = driver_label(api, &(Driver){.level = driver->level});
+    complain("no driver is named, so %s stands in; --driver chooses another", label);
+    free(label);
 }
 
 bool stage_override(Scene *scene, const Words *gpus, const Words *drivers)
@@ -172,12 +172,15 @@ bool stage_override(Scene *scene, const Words *gpus, const Words *drivers)
     if ((gpus->count && !override_gpus(scene, gpus)) ||
         (drivers->count && !override_driver(scene, drivers)))
         return false;
-    if (!scene->gpu_count && !stage_has_nvidia(scene) && !scene->start_errors[API_HIP]) {
+    if (!scene->gpu_count && leading_api(scene) == API_COUNT) {
         complain(
             "replay needs a machine: a report or a log that names a GPU, or --gpu and --driver");
         return false;
     }
-    assume_what_is_missing(scene);
+    for (ApiId api = 0; api < API_COUNT; api++)
+        assume_gpu(scene, api);
+    for (ApiId api = 0; api < API_COUNT; api++)
+        assume_driver(scene, api);
     if (scene->gpu_count > SLOTS_MAX)
         return complain("at most %d GPUs can be simulated", SLOTS_MAX) == STATUS_OK;
     return true;
@@ -210,15 +213,14 @@ static void add_gpus(const Scene *scene, ApiId api, Text *into)
     const Gpu *first = NULL;
     size_t used = 0;
     Mask list = {0};
-    mask_split(string_or_empty(pairs_string(scene->variables, lists[api])), &list);
+    mask_split(string_or_empty(pairs_string(scene->variables, api_of(api)->device_variable)),
+               &list);
     for (int pass = 0; pass < 2; pass++)
         EACH (gpu, scene->gpus, scene->gpu_count) {
             if (gpu->api != api)
                 continue;
             const char *entry = (size_t)gpu->index < list.count ? list.entries[gpu->index] : "";
-            const int wanted = scene->from_log  ? -1
-                               : api == API_HIP ? gpu->node - 1
-                                                : string_number(&entry);
+            const int wanted = scene->from_log ? -1 : lore_of(api)->replay->place_of(gpu, entry);
             const bool has_place =
                 wanted >= 0 && wanted < SLOTS_MAX && (!slots[wanted] || slots[wanted] == gpu);
             size_t slot = has_place ? (size_t)wanted : 0;
@@ -238,31 +240,28 @@ static void add_host(const Scene *scene, Text *into)
 {
     const HostEvent *host = scene->host ? &scene->host->host : &(HostEvent){0};
     const char *module = string_or_empty(host->nvidia_module);
-    const bool nvidia = stage_has_nvidia(scene);
-    if (!scene->start_errors[nvidia ? API_CUDA : API_HIP])
+    const ApiId api = leading_api(scene);
+    if (api == API_COUNT || !scene->start_errors[api])
         return;
     if (*module && strlen(module) < 32 && consists_of(module, "0123456789."))
         text_add(into, ";module=%s", module);
     text_add(into, ";no_nodes=%d;no_uvm=%d;container=%d;jetson=%d",
-             pairs_number(host->nodes, nvidia ? "/dev/nvidiactl" : "/dev/kfd") != 0,
+             pairs_number(host->nodes, lore_of(api)->start->control_node) != 0,
              pairs_number(host->nodes, "/dev/nvidia-uvm") != 0, host->container,
              clamp_count(host->jetson));
 }
 
 void stage_describe(const Scene *scene, Text *into)
 {
-    const Driver *driver = &scene->drivers[API_CUDA];
-    if (stage_has_nvidia(scene)) {
-        const int level = (int)smaller((uint64_t)driver->level, LEVEL(99, 0));
-        text_add(into, "cuda=%d.%d", LEVEL_PARTS(level));
-        if (driver->version[0] && consists_of(driver->version, "0123456789."))
-            text_add(into, ";driver=%s", driver->version);
-        else
-            text_add(into, ";driver=%d", cuda_branch_for_level(level));
-        if (scene->start_errors[API_CUDA])
-            text_add(into, ";init=%d", scene->start_errors[API_CUDA]);
-        if (scene->jit_missing)
-            text_add(into, ";jit_missing=1");
+    const bool lacks_compiler =
+        findings_have(&scene->diagnosis.findings, CAUSE_JIT_COMPILER_MISSING);
+    for (ApiId api = 0; api < API_COUNT; api++) {
+        const SimulatedDriver *simulated = stage_driver(scene, api);
+        if (simulated) {
+            text_separate(into, ";");
+            simulated->describe(&scene->drivers[api], scene->start_errors[api], lacks_compiler,
+                                into);
+        }
     }
     add_host(scene, into);
     for (ApiId api = 0; api < API_COUNT; api++)

@@ -13,6 +13,7 @@ small_tree() {
     put core/text.h 'unsigned long length(const char *text);' 'int who(void);'
     put core/text.c '#include <string.h>' '#include <unistd.h>' \
         'unsigned long length(const char *text) { return strlen(text); }' 'int who(void) { return getpid(); }'
+    put core/machine.h "#define APIS(X) \\" "    X(CUDA, cuda) \\" '    X(VULKAN, vulkan)'
     put guard/plan.h '#include "core/text.h"'
     put shim/hooks.h '#include "guard/plan.h"'
     put sim/description.h '#include "core/text.h"'
@@ -48,6 +49,26 @@ check_layers() {
     run -1 check_layers
     has "$output" 'in a circle'
     has_line '  core/cuda'
+}
+
+@test "layers: only an API's own folders branch on it, and only a finding or a dialect names it" {
+    small_tree
+    put analyzer/engine/vulkan/gpus.h 'if (api == API_VULKAN)'
+    put analyzer/engine/findings/driver/one.h '#include "core/cuda/tables.h"' 'stacks[API_CUDA]; api == API_COUNT'
+    run -0 check_layers
+    for file in core/extra.h guard/extra.h shim/extra.h analyzer/gate/extra.h analyzer/engine/findings/driver/extra.h; do
+        for code in 'api == API_CUDA' $'api !=\n    API_VULKAN' 'API_CUDA == api' 'case API_VULKAN:' 'amd ? API_VULKAN : other'; do
+            put "$file" "$code"
+            run -1 check_layers
+            same "$output" "$file branches on an API; ask its descriptor"
+        done
+        rm "$file"
+    done
+    for code in 'stacks[API_CUDA]' '#include "core/cuda/tables.h"'; do
+        put analyzer/gate/extra.h "$code"
+        run -1 check_layers
+        same "$output" 'analyzer/gate/extra.h names an API; ask its descriptor'
+    done
 }
 
 @test "layers: a system call fails, be it the engine's own or a helper's" {

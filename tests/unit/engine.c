@@ -1,4 +1,6 @@
 /* The tables of the findings and the dialects, each row through the real matcher. */
+#include "analyzer/engine/apis/gpu_names.h"
+#include "analyzer/engine/apis/lore.h"
 #include "analyzer/engine/diagnosis.h"
 #include "analyzer/engine/dialects/dialects.h"
 #include "analyzer/engine/findings/errors.h"
@@ -104,6 +106,45 @@ TEST(every_error_is_read_by_its_names)
             if (error->driver_name[0])
                 check_events(error->driver_name, wanted);
         }
+}
+
+static void check_target(ApiId api, const char *target)
+{
+    Gpu gpu = {.api = API_COUNT};
+    CHECK_THAT(gpu_from_target(target, &gpu) && gpu.api == api, "%s is not %s's", target,
+               api_of(api)->name);
+}
+
+TEST(each_api_has_a_whole_descriptor_and_takes_its_own_targets_and_drivers)
+{
+    for (ApiId api = 0; api < API_COUNT; api++) {
+        const ApiLore *lore = lore_of(api);
+        const StartLore *start = lore->start;
+        CHECK(lore->drivers->word && lore->drivers->plural && lore->drivers->describe_level);
+        CHECK(start->lists && start->control_node && start->node_stems && start->has_module &&
+              start->describe_module);
+        CHECK(lore->fixes->build && lore->fixes->load_module && lore->fixes->enter_container &&
+              lore->fixes->wrong_library_in_wsl);
+        CHECK(lore->logs->words && lore->logs->is_start_error && lore->logs->claim_gpu &&
+              lore->replay->place_of);
+        CHECK(lore_is_device_list(api_of(api)->device_variable));
+
+        Words targets = {0};
+        lore->gpus->list_targets(&targets);
+        words_add(&targets, lore->replay->usual_target);
+        EACH (product, lore->gpus->products.items, lore->gpus->products.count)
+            words_add(&targets, product->target);
+        EACH (target, targets.items, targets.count)
+            check_target(api, *target);
+        words_free(&targets);
+
+        Driver driver;
+        char *label = lore->drivers->label(&(Driver){.level = lore->drivers->level_at(0)});
+        for (ApiId other = 0; other < API_COUNT; other++)
+            CHECK_THAT(lore_of(other)->drivers->parse(label, &driver) == (other == api), "%s",
+                       label);
+        free(label);
+    }
 }
 
 TEST(each_cause_has_the_id_of_its_row)

@@ -74,9 +74,11 @@ typedef struct {
 #define ASK_RUN "gpuguard run -- COMMAND"
 
 typedef enum {
-    IN_CUDA = 1 << API_CUDA,
-    IN_HIP = 1 << API_HIP,
-    IN_CUDA_OR_HIP = IN_CUDA | IN_HIP
+#define X(name, folder) IN_##name = 1 << API_##name,
+    APIS(X)
+#undef X
+
+        IN_CUDA_OR_HIP = IN_CUDA | IN_HIP
 } ApiSet;
 
 /* In place of a number: whatever error a traced start gave. */

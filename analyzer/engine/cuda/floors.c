@@ -1,8 +1,8 @@
 #include "analyzer/engine/cuda/floors.h"
 
+#include "analyzer/engine/cuda/fixes.h"
 #include "analyzer/engine/findings/clues.h"
 #include "analyzer/engine/findings/errors.h"
-#include "analyzer/engine/fixes/fixes.h"
 #include "core/cuda/tables.h"
 #include "core/cuda/types.h"
 

@@ -8,10 +8,17 @@
     "(?<!exit.)(?:err(?:or)?|fail(?:ure|ed)|returned|code|status)[ " \
     ":=(#]{1,3}+(\\d{1,9}+)(?![a-z\\d/]|\\.\\d)"
 
+static bool is_known(ApiId api, int number)
+{
+    if (api != API_COUNT)
+        return error_find(api, number) != NULL;
+    return error_find(API_CUDA, number) != NULL; /* the line speaks of CUDA, whatever it runs on */
+}
+
 static void read_numbers(Log *log, const Line *line)
 {
     static Regex numbered = {.source = NUMBER};
-    if (!line_speaks_of_cuda(line) && !line_speaks_of_amd(line))
+    if (!line_speaks_of(line, API_CUDA) && !line_speaks_of(line, API_HIP))
         return;
     const ApiId api = line_api(line);
     /* The low numbers are as likely an errno or another library's, and 500 an HTTP status. */
@@ -25,7 +32,7 @@ static void read_numbers(Log *log, const Line *line)
                            : number == CU_OUT_OF_MEMORY   ? of_memory
                            : number == CU_NOT_INITIALIZED ? of_init
                                                           : number > CU_NOT_INITIALIZED;
-        if (plain && error_find(api == API_COUNT ? API_CUDA : api, number))
+        if (plain && is_known(api, number))
             log_error(log, line, api, number);
     } while (line_next(line, &numbered, &one));
 }
@@ -37,7 +44,7 @@ static void read_no_device(Log *log, const Line *line)
 
 static void read_hip_failure(Log *log, const Line *line)
 {
-    if (line_speaks_of_amd(line))
+    if (line_speaks_of(line, API_HIP))
         log_failure(log, line);
 }
 

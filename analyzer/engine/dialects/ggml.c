@@ -1,5 +1,7 @@
 /* ggml, in llama.cpp, whisper.cpp and ollama's runners. */
+#include "analyzer/engine/cuda/logs.h"
 #include "analyzer/engine/dialects/dialects.h"
+#include "analyzer/engine/hip/logs.h"
 
 static void read_device(Log *log, const Line *line)
 {
@@ -14,7 +16,7 @@ static void read_device(Log *log, const Line *line)
 static void read_targets(Log *log, const Line *line)
 {
     static Regex number = {.source = "\\G(\\d{2,4})\\d,?"};
-    log_code(log, "ggml", line_group(line, 1), &number, "");
+    log_cuda_code(log, "ggml", line_group(line, 1), &number, "");
     log->code.only_beside_failure = true;
 }
 

@@ -1,4 +1,5 @@
 /* The dynamic loader, and programs that pass on what it says of a library. */
+#include "analyzer/engine/cuda/logs.h"
 #include "analyzer/engine/dialects/dialects.h"
 #include "analyzer/engine/dialects/ollama.h"
 #include "core/program.h"

@@ -1,5 +1,7 @@
 /* nvidia-smi, whose words collect_env and others copy. */
+#include "analyzer/engine/cuda/logs.h"
 #include "analyzer/engine/dialects/dialects.h"
+#include "analyzer/engine/hip/logs.h"
 
 static void read_driver(Log *log, const Line *line)
 {

@@ -1,6 +1,8 @@
 /* ollama's server. */
 #include "analyzer/engine/dialects/ollama.h"
+#include "analyzer/engine/cuda/logs.h"
 #include "analyzer/engine/dialects/dialects.h"
+#include "analyzer/engine/hip/logs.h"
 #include "analyzer/engine/log/errors.h"
 #include "analyzer/engine/log/variables.h"
 #include "core/cuda/types.h"

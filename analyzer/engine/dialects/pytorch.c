@@ -1,5 +1,7 @@
 /* PyTorch's warnings, and its collect_env. */
+#include "analyzer/engine/cuda/logs.h"
 #include "analyzer/engine/dialects/dialects.h"
+#include "analyzer/engine/hip/logs.h"
 #include "core/cuda/tables.h"
 
 static void read_warned_gpu(Log *log, const Line *line)
@@ -21,7 +23,7 @@ static void read_listed_gpu(Log *log, const Line *line)
 static void read_targets(Log *log, const Line *line)
 {
     static Regex word = {.source = "(?-i)\\b(?:sm|compute)_(\\d{2,4}[af]?)\\b"};
-    log_code(log, "PyTorch", line_group(line, 1), &word, "compute_");
+    log_cuda_code(log, "PyTorch", line_group(line, 1), &word, "compute_");
 }
 
 static void read_driver_level(Log *log, const Line *line)

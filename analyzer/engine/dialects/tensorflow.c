@@ -1,4 +1,5 @@
 /* TensorFlow and XLA, which log the version of libcuda and then that of the kernel module. */
+#include "analyzer/engine/cuda/logs.h"
 #include "analyzer/engine/dialects/dialects.h"
 
 typedef struct {

@@ -2,6 +2,17 @@
 
 #include <errno.h>
 
+int host_cards(const HostEvent *host, Vendor vendor)
+{
+    switch (vendor) {
+    case VENDOR_NVIDIA:
+        return clamp_count(host->nvidia_cards);
+    case VENDOR_AMD:
+        return clamp_count(host->amd_cards);
+    }
+    return 0;
+}
+
 bool host_has_hardware(const Process *process, ApiId api)
 {
     return api_of(api)->has_hardware(FACTS(process, host));

@@ -3,6 +3,8 @@
 
 #include "analyzer/engine/evidence/process.h"
 
+/* Those on the PCI bus. */
+int host_cards(const HostEvent *host, Vendor vendor);
 bool host_has_hardware(const Process *process, ApiId api);
 /* Whether it has GPUs of another vendor than this API's. */
 bool host_has_other_hardware(const Process *process, ApiId api);

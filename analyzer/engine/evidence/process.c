@@ -1,5 +1,6 @@
 #include "analyzer/engine/evidence/process.h"
 
+#include "analyzer/engine/apis/lore.h"
 #include "analyzer/engine/events/copy.h"
 #include "analyzer/engine/events/limit.h"
 #include "analyzer/engine/evidence/calls.h"
@@ -59,12 +60,6 @@ static void on_library(Process *process, const Event *event)
     library->own = event->library.own;
     if (event->library.code)
         code_copy(event->library.code, &library->code);
-}
-
-static void on_rocm(Process *process, const Event *event)
-{
-    stack_of(process, API_HIP);
-    keep(process, event);
 }
 
 static void on_rocblas(Process *process, const Event *event)
@@ -204,7 +199,6 @@ void process_add_event(Process *process, const Event *event)
         [EVENT_process] = on_process,
         [EVENT_driver] = on_driver,
         [EVENT_runtime] = on_runtime,
-        [EVENT_rocm] = on_rocm,
         [EVENT_rocblas] = on_rocblas,
         [EVENT_library] = on_library,
         [EVENT_gpu] = on_gpu,
@@ -222,6 +216,9 @@ void process_add_event(Process *process, const Event *event)
         [EVENT_limit] = on_limit,
         [EVENT_unreadable] = on_unreadable,
     };
+    for (ApiId api = 0; api < API_COUNT; api++)
+        if (lore_of(api)->start->own_events & 1U << event->kind)
+            stack_of(process, api);
     (handlers[event->kind] ? handlers[event->kind] : keep)(process, event);
 }
 

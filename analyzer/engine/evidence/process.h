@@ -23,7 +23,7 @@ typedef struct {
 
 typedef enum { INIT_NOT_CALLED, INIT_ENTERED, INIT_FAILED, INIT_SUCCEEDED } InitState;
 
-/* One vendor's software in the process. */
+/* One API's software in the process. */
 typedef struct {
     bool present;
     Driver driver;
@@ -143,7 +143,7 @@ bool process_has_sign(const Process *process, CauseId cause);
 char *gpu_identity(const Process *process, const Gpu *gpu);
 /* The first library whose file name starts with `prefix`, or NULL. */
 const Library *process_library(const Process *process, const char *prefix);
-/* The first of the program's own libraries that has code for this vendor, or NULL. */
+/* The first of the program's own libraries that has code for this API, or NULL. */
 const Library *process_own_library(const Process *process, ApiId api);
 /* The program's own code, judged on one of its GPUs. */
 Judgement process_judge(const Process *process, const GpuRecord *record, const Library **blamed);
@@ -151,8 +151,9 @@ Judgement process_judge(const Process *process, const GpuRecord *record, const L
 bool record_is_left_out(const GpuRecord *record);
 /* Whether it has GPUs of this API, and every one was hidden. */
 bool process_hid_all(const Process *process, ApiId api);
-bool process_runtime_too_new(const Process *process);
-/* The error with which this vendor's driver gave the process no GPU, or 0. Hiding is none. */
+bool process_runtime_too_new(const Process *process, ApiId api);
+bool process_uses_any_api(const Process *process);
+/* The error with which this API's driver gave the process no GPU, or 0. Hiding is none. */
 int process_start_error(const Process *process, ApiId api);
 /* The call that this leave event ends, or NULL. */
 const Call *process_open_call(const Process *process, const Event *leave);

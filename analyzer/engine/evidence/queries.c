@@ -1,8 +1,7 @@
 /* The questions that rules ask of a process. */
+#include "analyzer/engine/apis/lore.h"
 #include "analyzer/engine/events/copy.h"
 #include "analyzer/engine/evidence/process.h"
-#include "core/cuda/tables.h"
-#include "core/cuda/types.h"
 
 const Event *process_event(const Process *process, EventKind kind)
 {
@@ -98,30 +97,32 @@ bool process_hid_all(const Process *process, ApiId api)
     return any;
 }
 
-bool process_runtime_too_new(const Process *process)
+bool process_runtime_too_new(const Process *process, ApiId api)
 {
-    const Stack *stack = &process->stacks[API_CUDA];
-    /* A program may ask for newer interfaces than there are, and go on without them. A log that
-     * shows a working GPU has a forward-compatibility driver in place of the one that it names. */
-    const bool went_on = (stack->init != INIT_NOT_CALLED && !process->runtime.version[0]) ||
-                         FACTS(process, log)->gpu_worked;
-    return stack->driver.level &&
-           stack->driver.level < cuda_level_for_runtime(process->runtime.level) && !went_on;
+    const StartLore *start = lore_of(api)->start;
+    return start->runtime_is_too_new && start->runtime_is_too_new(process);
 }
 
 int process_start_error(const Process *process, ApiId api)
 {
     const Stack *stack = &process->stacks[api];
-    if (stack->driver.is_stub)
-        return CU_STUB_LIBRARY;
-    if (process_hid_all(process, api) || stack->init_result == CU_INVALID_VALUE)
+    const StartLore *start = lore_of(api)->start;
+    if (stack->driver.is_stub && start->stub_error)
+        return start->stub_error;
+    if (process_hid_all(process, api) ||
+        (stack->init == INIT_FAILED && stack->init_result == start->misuse_error))
         return 0;
     if (stack->init == INIT_FAILED)
         return stack->init_result;
-    /* ROCr can start without a GPU, and leave the failure to HIP. */
-    const bool empty = api == API_HIP && process_has_event(process, EVENT_rocm) &&
-                       !*FACTS(process, rocm)->problem && !process_gpu(process, api, 0);
-    return empty ? CU_NO_DEVICE : 0;
+    return start->found_nothing && start->found_nothing(process) ? api_of(api)->no_device : 0;
+}
+
+bool process_uses_any_api(const Process *process)
+{
+    EACH (stack, process->stacks, API_COUNT)
+        if (stack->present)
+            return true;
+    return false;
 }
 
 const Call *process_open_call(const Process *process, const Event *leave)

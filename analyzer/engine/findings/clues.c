@@ -1,5 +1,6 @@
 #include "analyzer/engine/findings/clues.h"
 
+#include "analyzer/engine/apis/lore.h"
 #include "analyzer/engine/evidence/host.h"
 #include "core/errors.h"
 
@@ -50,25 +51,23 @@ void clue_driver(Finding *finding, const Process *process, ApiId api)
     Text text = {0};
     if (driver->level || driver->version[0])
         driver_describe(api, driver, &text);
-    if (api == API_CUDA && runtime->level) {
+    if (lore_of(api)->start->runtime_is_too_new && runtime->level) {
         text_separate(&text, "; ");
         text_add(&text, "runtime %d.%d%s", LEVEL_PARTS(runtime->level),
                  runtime->version[0] ? "" : " or later");
     }
     if (text.length)
-        finding_clue_about(finding, api == API_HIP ? "runtime" : "driver", driver->version,
-                           text.data);
+        finding_clue_about(finding, api_of(api)->driver_noun, driver->version, text.data);
     text_free(&text);
 }
 
 static void clue_nodes(Finding *finding, Pairs nodes, ApiId api)
 {
-    static const char *const stems[API_COUNT][2] = {
-        [API_CUDA] = {"/dev/nvidia"}, [API_HIP] = {"/dev/kfd", "/dev/dri/"}};
+
     Text text = {0};
     EACH (node, nodes.items, nodes.count)
-        EACH (stem, stems[api], COUNT(stems[api]))
-            if (*stem && string_starts(node->name, *stem) && node->number) {
+        for (const char *const *stem = lore_of(api)->start->node_stems; *stem; stem++)
+            if (string_starts(node->name, *stem) && node->number) {
                 text_separate(&text, "; ");
                 text_add(&text, "%s: %s", node->name, strerror(clamp_signed(node->number)));
             }
@@ -86,15 +85,9 @@ void clue_host(Finding *finding, const Process *process, ApiId api)
     if (!process_has_event(process, EVENT_host))
         return;
     Text text = {0};
-    text_add(&text, "%d NVIDIA and %d AMD GPUs on the PCI bus", clamp_count(host->nvidia_cards),
-             clamp_count(host->amd_cards));
-    if (api == API_HIP)
-        text_add(&text, "; amdgpu %s", host->amd_module ? "loaded" : "not loaded");
-    else if (*host->nvidia_module)
-        text_add(&text, "; kernel module %s, nvidia_uvm %s", host->nvidia_module,
-                 host->uvm_module ? "loaded" : "not loaded");
-    else
-        text_add(&text, "; no NVIDIA kernel module");
+    text_add(&text, "%d NVIDIA and %d AMD GPUs on the PCI bus; ", host_cards(host, VENDOR_NVIDIA),
+             host_cards(host, VENDOR_AMD));
+    lore_of(api)->start->describe_module(host, &text);
     text_add(&text, "%s%s%s", host->container ? "; in a container" : "", host->wsl ? "; WSL" : "",
              host->jetson ? "; Jetson" : "");
     finding_clue(finding, "host", "%s", text_string(&text));

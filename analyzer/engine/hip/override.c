@@ -34,7 +34,8 @@ void gfx_add_override(Text *into, const Process *process, const Gpu *gpu, const 
         text_add(into, " (this form needs ROCm 6.3 or newer)");
 }
 
-const char *gfx_served_twin(const Process *process, const Gpu *gpu)
+/* A target with the GPU's instruction set on which the program runs, or NULL. */
+static const char *served_twin(const Process *process, const Gpu *gpu)
 {
     const GfxProcessor *processor = gfx_real_target(gpu).processor;
     if (!processor || !processor->twin || string_equal(gpu->target, processor->twin))
@@ -47,4 +48,14 @@ const char *gfx_served_twin(const Process *process, const Gpu *gpu)
     const bool served = verdict <= VERDICT_JIT && coverage < COVERAGE_FAMILY &&
                         (verdict != VERDICT_NO_CODE || coverage == COVERAGE_PRESENT);
     return served ? processor->twin : NULL;
+}
+
+void fix_override(Text *fix, const Process *process, const Gpu *gpu)
+{
+    const char *twin = served_twin(process, gpu);
+    if (!twin)
+        return;
+    text_add(fix, "set ");
+    gfx_add_override(fix, process, gpu, twin);
+    text_add(fix, ", since %s has the instruction set of %s; or ", gfx_real_target(gpu).name, twin);
 }

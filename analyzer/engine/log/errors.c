@@ -1,27 +1,51 @@
 #include "analyzer/engine/log/errors.h"
 
-#include "core/cuda/types.h"
+#include "analyzer/engine/apis/lore.h"
 
 #include <ctype.h>
 
-bool line_speaks_of_cuda(const Line *line)
+static bool matches(Regex *regex, const char *source, const char *text, size_t length)
 {
-    static Regex words = {.source = "(?<![a-z])cuda|nvcuda|cu(?:init|device|ctx|module|mem|blas)"};
-    return line_next(line, &words, &(Captures){0});
+    regex->source = source;
+    return source && regex_find(regex, text, length, 0, &(Captures){0});
 }
 
-bool line_speaks_of_amd(const Line *line)
+static bool text_speaks_of(const char *text, size_t length, ApiId api)
 {
-    static Regex words = {.source = "(?<![a-z])hip|roc(?:m|blas)"};
-    return line_next(line, &words, &(Captures){0});
+    static Regex words[API_COUNT];
+    return matches(&words[api], lore_of(api)->logs->words, text, length);
+}
+
+bool line_speaks_of(const Line *line, ApiId api)
+{
+    return text_speaks_of(line->text, line->length, api);
+}
+
+bool line_speaks_of_any(const Line *line)
+{
+    for (ApiId api = 0; api < API_COUNT; api++)
+        if (line_speaks_of(line, api))
+            return true;
+    return false;
+}
+
+static bool names_error_of_other(const Line *line, ApiId api)
+{
+    static Regex names[API_COUNT];
+    for (ApiId other = 0; other < API_COUNT; other++)
+        if (other != api &&
+            matches(&names[other], lore_of(other)->logs->error_names, line->text, line->length))
+            return true;
+    return false;
 }
 
 ApiId line_api(const Line *line)
 {
-    return line_speaks_of_amd(line) && !line_has(line, "cuda_error_") &&
-                   !line_has(line, "cudaerror")
-               ? API_HIP
-               : API_COUNT;
+    for (ApiId api = 0; api < API_COUNT; api++)
+        if (!lore_of(api)->logs->lends_words && line_speaks_of(line, api) &&
+            !names_error_of_other(line, api))
+            return api;
+    return API_COUNT;
 }
 
 void log_error_name(Log *log, const Line *line, const GpuError *error, const char *name)
@@ -38,11 +62,10 @@ void log_error_message(Log *log, const Line *line, const GpuError *error)
                                            "initialization error", "unknown error",
                                            "file not found",       "operation not supported"};
     const bool telling = string_index(error->message, anybodys, COUNT(anybodys), -1) < 0;
-    const bool own_words = strstr(error->message, "ROCm") || strstr(error->message, "CUDA");
-    /* This one has the message of CU_INVALID_IMAGE. */
-    if (error->number != CU_INVALID_SOURCE &&
-        (telling || line_speaks_of_cuda(line) || line_speaks_of_amd(line)))
-        log_error(log, line, own_words ? error->api : line_api(line), error->number);
+    if (!telling && !line_speaks_of_any(line))
+        return;
+    const bool own_words = text_speaks_of(error->message, strlen(error->message), error->api);
+    log_error(log, line, own_words ? error->api : line_api(line), error->number);
 }
 
 void log_failure(Log *log, const Line *line)

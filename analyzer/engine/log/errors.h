@@ -1,11 +1,11 @@
-/* CUDA and HIP errors in a line, whoever has printed it. */
+/* An API's errors in a line, whoever has printed it. */
 #pragma once
 
 #include "analyzer/engine/log/log.h"
 #include "core/errors.h"
 
-bool line_speaks_of_cuda(const Line *line);
-bool line_speaks_of_amd(const Line *line);
+bool line_speaks_of(const Line *line, ApiId api);
+bool line_speaks_of_any(const Line *line);
 /* The API whose error a line reports, or API_COUNT when it does not say. */
 ApiId line_api(const Line *line);
 

@@ -1,5 +1,6 @@
 /* Joins the mentions of GPUs into one list. */
-#include "analyzer/base/gpu_names.h"
+#include "analyzer/engine/apis/gpu_names.h"
+#include "analyzer/engine/apis/lore.h"
 #include "analyzer/engine/events/limit.h"
 #include "analyzer/engine/evidence/process.h"
 #include "analyzer/engine/log/log.h"
@@ -36,22 +37,16 @@ static bool is_repeated(const Log *log, const Gpu *gpu, const char *listing, con
 /* Adds what its name tells. False when it is no GPU that gpuguard knows of. */
 static bool identify(Gpu *gpu)
 {
-    Gpu product = {0};
+    Gpu product = {.api = API_COUNT};
     if (gpu->name[0])
         gpu_from_product(gpu->name, &product);
-    if (!gpu->target[0])
-        STRING_SET(gpu->target, product.target);
-    if (!gpu->target[0] && !string_starts(gpu->name, "NVIDIA"))
-        return false;
-    gpu->api = string_starts(gpu->target, "gfx") ? API_HIP : API_CUDA;
-    /* Old ggml builds for ROCm print AMD's major and minor as a compute capability. */
-    if (gpu->api == API_CUDA && (strcasestr(gpu->name, "radeon") || strstr(gpu->name, "AMD"))) {
-        gpu->api = API_HIP;
+    if (!gpu->target[0]) {
+        gpu->api = product.api;
         STRING_SET(gpu->target, product.target);
     }
-    if (gpu->api == API_HIP)
-        STRING_SET(gpu->real_target, product.target);
-    return true;
+    for (ApiId api = 0; api < API_COUNT; api++)
+        lore_of(api)->logs->claim_gpu(gpu, &product);
+    return gpu->api != API_COUNT;
 }
 
 static LoggedGpu *place_for(Log *log, const Gpu *gpu, const char *listing, const char *label)
@@ -93,12 +88,4 @@ void log_gpu(Log *log, const Mention *mention)
         STRING_SET(place->gpu.target, gpu.target);
     if (!place->gpu.memory_total)
         place->gpu.memory_total = gpu.memory_total;
-}
-
-Group line_gfx(const Line *line)
-{
-    static Regex gfx = {.source = "(?=gfx\\d)" TARGET_GROUP};
-    Group target;
-    line_find(line, &gfx, &target);
-    return target;
 }

@@ -1,7 +1,6 @@
 #include "analyzer/engine/log/log.h"
 
-#include "core/cuda/tables.h"
-#include "core/cuda/types.h"
+#include "analyzer/engine/apis/lore.h"
 
 #include <stdlib.h>
 
@@ -44,13 +43,25 @@ void log_sign(Log *log, const Line *line, CauseId cause, SignKind kind)
     remark(log, line, cause, kind, 0, API_COUNT);
 }
 
+ApiId log_usual_api(const Log *log)
+{
+    ApiId lender = 0;
+    for (ApiId api = 0; api < API_COUNT; api++)
+        if (lore_of(api)->logs->lends_words)
+            lender = api;
+    for (ApiId api = 0; api < API_COUNT && !log->api_seen[lender]; api++)
+        if (lore_of(api)->logs->borrows_words && log->api_seen[api])
+            return api;
+    return lender;
+}
+
 void log_error(Log *log, const Line *line, ApiId api, int number)
 {
     /* A program may try every library that it finds, and only the last word on each GPU counts. */
-    const bool at_start_up = number == CU_NOT_INITIALIZED || number == CU_STUB_LIBRARY ||
-                             number == CU_INSUFFICIENT_DRIVER || number == CU_NO_DEVICE ||
-                             number > CU_NOT_SUPPORTED;
-    log->api_seen[API_HIP] |= api == API_HIP;
+    const LogLore *logs = lore_of(api == API_COUNT ? log_usual_api(log) : api)->logs;
+    const bool at_start_up = logs->is_start_error(number);
+    if (api != API_COUNT && !logs->lends_words)
+        log->api_seen[api] = true;
     log->facts.failed |= !at_start_up;
     remark(log, line, CAUSE_COUNT, at_start_up ? SIGN_SURE | SIGN_AT_START_UP : SIGN_SURE, number,
            api);
@@ -72,35 +83,6 @@ void log_success(Log *log)
             log->remarks[kept++] = *known;
     log->remark_count = kept;
     log->facts.gpu_worked = true;
-}
-
-void log_nvidia_driver(Log *log, Group version)
-{
-    Driver *driver = &log->drivers[API_CUDA];
-    const int branch = group_number(version);
-    if (branch < 300 || branch > 999)
-        return;
-    GROUP_COPY(driver->version, version);
-    if (!driver->level)
-        driver->level = cuda_level_for_driver(driver->version);
-    log->api_seen[API_CUDA] = true;
-}
-
-void log_code(Log *log, const char *name, Group list, Regex *target, const char *ptx_prefix)
-{
-    code_free(&log->code.code);
-    log->code = (LoggedCode){.name = name};
-    Container container = {.api = API_CUDA};
-    for (Captures one = {0}; regex_find(target, list.start, list.length, one.end, &one);) {
-        Image image = {.kind =
-                           string_starts(one.groups[0].start, ptx_prefix) ? KIND_PTX : KIND_CUBIN,
-                       .count = 1};
-        STRING_FORMAT(image.target, "sm_%.*s", (int)one.groups[1].length, one.groups[1].start);
-        if (!container_add(&container, &image))
-            code_damaged(&log->code.code, 0, "a container has more than 96 targets");
-    }
-    if (container.count)
-        code_add(&log->code.code, &container, 1);
 }
 
 void log_free(Log *log)

@@ -49,14 +49,11 @@ void log_free(Log *log);
 void log_sign(Log *log, const Line *line, CauseId cause, SignKind kind);
 /* `api` is API_COUNT when the line does not say. */
 void log_error(Log *log, const Line *line, ApiId api, int number);
+/* The API of an error whose line does not say. */
+ApiId log_usual_api(const Log *log);
 bool log_has_error(const Log *log, int number);
 /* A line has shown that a GPU works. */
 void log_success(Log *log);
-/* Takes what is a version of NVIDIA's driver, and ignores anything else. */
-void log_nvidia_driver(Log *log, Group version);
-/* Replaces the code. Each match of `target` in `list` gives an image: the first group is its
- * number, and it is PTX where the match starts with `ptx_prefix`. */
-void log_code(Log *log, const char *name, Group list, Regex *target, const char *ptx_prefix);
 
 /* A regex's group for "8.6", "sm_86", "gfx1100" or "gfx90a:sramecc+:xnack-". */
 #define TARGET_GROUP "([^ ,;()\"'\\]]{1,47})"
@@ -69,5 +66,3 @@ typedef struct {
 } Mention;
 
 void log_gpu(Log *log, const Mention *mention);
-/* The first gfx target in the line; of length 0 when it has none. */
-Group line_gfx(const Line *line);

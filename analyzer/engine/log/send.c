@@ -1,29 +1,15 @@
 /* Turns what a log has said into events. */
-#include "analyzer/engine/hip/override.h"
+#include "analyzer/engine/apis/lore.h"
 #include "analyzer/engine/log/log.h"
-
-/* A runtime prints the target that a GPU poses as, and sysfs or the product's name the real one. */
-static void apply_override(const Log *log, Gpu *gpu)
-{
-    const char *value = string_or_empty(pairs_string(log->variables, GFX_OVERRIDE));
-    GfxTarget posed;
-    GfxTarget logged;
-    if (gpu->api != API_HIP || !gfx_of_override(value, &posed) || !gfx_parse(gpu->target, &logged))
-        return;
-    const char *real = string_equal(logged.name, posed.name) ? gpu->real_target : logged.name;
-    string_copy(gpu->real_target, sizeof gpu->real_target,
-                string_equal(real, posed.name) ? "" : real);
-    STRING_SET(gpu->target, posed.name);
-}
 
 static void send_gpus(const Log *log, const Sink *sink)
 {
     int counts[API_COUNT] = {0};
     EACH (logged, log->gpus, log->gpu_count) {
         Gpu gpu = logged->gpu;
-        if (!*string_or_empty(pairs_string(log->variables, GFX_OVERRIDE)) || gpu.api != API_HIP)
-            gpu.real_target[0] = '\0';
-        apply_override(log, &gpu);
+        const LogLore *logs = lore_of(gpu.api)->logs;
+        if (logs->finish_gpu)
+            logs->finish_gpu(&gpu, log->variables);
         sink_send(sink, FROM_LOG,
                   EVENT(gpu, .api = gpu.api, .index = counts[gpu.api]++, .name = gpu.name,
                         .target = gpu.target, .real_target = gpu.real_target,
@@ -41,8 +27,7 @@ static void send_code(const Log *log, const Sink *sink)
 
 static void send_remarks(const Log *log, const Sink *sink)
 {
-    /* ggml and PyTorch say "CUDA error" on AMD cards too. */
-    const ApiId usual = log->api_seen[API_HIP] && !log->api_seen[API_CUDA] ? API_HIP : API_CUDA;
+    const ApiId usual = log_usual_api(log);
     EACH (remark, log->remarks, log->remark_count) {
         const bool harmless =
             remark->kind & SIGN_GPU_SKIPPED && log->facts.gpu_worked && !log->facts.failed;

@@ -106,6 +106,14 @@ static void print_code(const char *title, const Code *code, FILE *out)
     free(totals);
 }
 
+static bool has_kernels(const Code *code)
+{
+    for (ApiId api = 0; api < API_COUNT; api++)
+        if (code_containers(code, api))
+            return true;
+    return false;
+}
+
 static void print_survey(const Survey *survey, FILE *out)
 {
     bool any = false;
@@ -116,8 +124,7 @@ static void print_survey(const Survey *survey, FILE *out)
                     file->code.damage[0] ? " (damaged; this much can be read)" : "");
         fputc('\n', out);
         print_code(NULL, &file->code, out);
-        if (file->code.count && !code_containers(&file->code, API_CUDA) &&
-            !code_containers(&file->code, API_HIP))
+        if (file->code.count && !has_kernels(&file->code))
             fputs("  (no kernels)\n", out);
         print_code("pre-link code, which is not loaded", &file->prelink, out);
         print_code("containers among the data, which the runtime does not register",

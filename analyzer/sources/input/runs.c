@@ -3,6 +3,7 @@
 #include "analyzer/base/message.h"
 #include "analyzer/base/support.h"
 #include "core/file.h"
+#include "core/root.h"
 #include "core/settings.h"
 
 #include <stdlib.h>
@@ -40,8 +41,12 @@ char *runs_latest(void)
     if (settings_trace_root(&root))
         search(root.data, &latest);
     /* Where the packaged drop-in for ollama.service has them written. */
-    if (!getenv("GPUGUARD_DIR"))
-        search("/var/log/gpuguard", &latest);
+    if (!getenv("GPUGUARD_DIR")) {
+        Text packaged = {0};
+        root_locate(&root_live, &packaged, "/var/log/gpuguard");
+        search(text_string(&packaged), &latest);
+        text_free(&packaged);
+    }
     if (!latest.path)
         complain("no runs in %s; record one with: gpuguard run -- COMMAND (a service's need sudo)",
                  root.length ? root.data : "GPUGUARD_DIR, which is not set");

@@ -1,13 +1,13 @@
 #include "analyzer/sources/input/scene.h"
 
 #include "analyzer/base/message.h"
+#include "analyzer/engine/apis/lore.h"
 #include "analyzer/engine/events/copy.h"
 #include "analyzer/sources/input/input.h"
-#include "core/cuda/types.h"
 
 #include <stdlib.h>
 
-static size_t count_gpus(const Scene *scene, ApiId api)
+size_t scene_count_gpus(const Scene *scene, ApiId api)
 {
     size_t count = 0;
     EACH (gpu, scene->gpus, scene->gpu_count)
@@ -31,7 +31,7 @@ static void take_gpus(Scene *scene, const Process *process, ApiId api)
     size_t count = 0;
     EACH (record, process->gpus, process->gpu_count)
         count += record->gpu.api == api;
-    if (count <= count_gpus(scene, api))
+    if (count <= scene_count_gpus(scene, api))
         return;
     size_t kept = 0;
     EACH (gpu, scene->gpus, scene->gpu_count)
@@ -60,18 +60,14 @@ static void take_process(void *context, const Process *process)
     for (ApiId api = 0; api < API_COUNT; api++) {
         if (!scene->drivers[api].version[0] && process->stacks[api].driver.level)
             scene->drivers[api] = process->stacks[api].driver;
-        if (!count_gpus(scene, api) && !scene->start_errors[api])
+        if (!scene_count_gpus(scene, api) && !scene->start_errors[api])
             scene->start_errors[api] = process_start_error(process, api);
         take_gpus(scene, process, api);
     }
-    EACH (failure, process->failures, process->failure_count)
-        scene->jit_missing |= failure->result == CU_JIT_COMPILER_NOT_FOUND;
     EACH (sign, process->signs, process->sign_count) {
-        scene->jit_missing |= sign->number == CU_JIT_COMPILER_NOT_FOUND;
-        if (sign->api == API_CUDA &&
-            (sign->number == CU_STUB_LIBRARY || sign->number == CU_NO_DEVICE ||
-             sign->number > CU_NOT_SUPPORTED))
-            scene->start_errors[API_CUDA] = sign->number;
+        const SimulatedDriver *simulated = sign->number ? lore_of(sign->api)->replay->driver : NULL;
+        if (simulated && simulated->can_fail_with(sign->number))
+            scene->start_errors[sign->api] = sign->number;
     }
 }
 

@@ -8,7 +8,7 @@ typedef struct {
     size_t gpu_count;
     Driver drivers[API_COUNT];
     int start_errors[API_COUNT];
-    bool jit_missing, from_log;
+    bool from_log;
     bool is_of_known_program;
     bool has_variables;
     Pairs variables;
@@ -18,4 +18,5 @@ typedef struct {
 
 /* `scene` starts as {0}. */
 Status scene_read(const char *path, Scene *scene);
+size_t scene_count_gpus(const Scene *scene, ApiId api);
 void scene_free(Scene *scene);

@@ -1,6 +1,7 @@
 #include "analyzer/sources/input/symbols.h"
 
 #include "analyzer/base/late.h"
+#include "core/root.h"
 #include "core/source.h"
 
 #include <elfutils/libdwfl.h>
@@ -58,7 +59,12 @@ static Dwfl_Module *open_module(const char *path)
 
 static void name_frame(Decoded *decoded, Frame *frame, bool is_return_address)
 {
-    Dwfl_Module *module = frame->module && dw_load() ? open_module(frame->module) : NULL;
+    if (!frame->module || !dw_load())
+        return;
+    Text path = {0};
+    root_locate(&root_live, &path, "%s", frame->module);
+    Dwfl_Module *module = open_module(text_string(&path));
+    text_free(&path);
     if (!module || !has_build_id(module, frame->build_id))
         return;
     /* A return address lies just past its call. */

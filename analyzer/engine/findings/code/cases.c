@@ -1,8 +1,8 @@
 #include "analyzer/engine/findings/code/cases.h"
 
+#include "analyzer/engine/apis/lore.h"
 #include "analyzer/engine/evidence/need.h"
 #include "analyzer/engine/findings/unneeded.h"
-#include "core/cuda/tables.h"
 #include "core/cuda/types.h"
 #include "core/errors.h"
 
@@ -89,10 +89,7 @@ void each_case(const Inquiry *inquiry, CaseRule *rule)
 static void add_need(Text *reason, ApiId api, int level)
 {
     text_add(reason, "; it needs ");
-    if (api == API_HIP)
-        text_add(reason, "ROCm %d.%d", LEVEL_PARTS(level));
-    else
-        cuda_describe_driver(level, reason);
+    lore_of(api)->drivers->describe_level(level, reason);
 }
 
 static void state_outcome(Finding *finding, const Case *one)

@@ -1,9 +1,16 @@
 #include "analyzer/engine/cuda/start.h"
 #include "analyzer/engine/evidence/need.h"
 #include "analyzer/engine/findings/clues.h"
+#include "analyzer/engine/findings/errors.h"
 #include "core/cuda/types.h"
 
 #include <stdlib.h>
+
+static bool lacked_memory(const Process *process, const Failure *failure)
+{
+    const Incident incident = {process, failure->call.api, failure->result, PHASE_CALL};
+    return error_claim(&incident, CAUSE_OUT_OF_MEMORY).confidence == CONFIDENCE_CONFIRMED;
+}
 
 /* The finding about that code weighs such a refusal. */
 static bool was_foreseen_and_survived(const Process *process, const Failure *failure)
@@ -24,7 +31,7 @@ static void rule(const Inquiry *inquiry)
     EACH (failure, process->failures, process->failure_count) {
         const Call *call = &failure->call;
         if (!call->own || !(call->has_code || call_is_embedded_launch(call)) ||
-            failure->recovered || failure->result == CU_OUT_OF_MEMORY ||
+            failure->recovered || lacked_memory(process, failure) ||
             was_foreseen_and_survived(process, failure))
             continue;
         char *key = string_new("%s|%d", call->name, failure->result);

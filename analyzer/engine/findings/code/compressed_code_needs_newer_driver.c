@@ -1,3 +1,4 @@
+#include "analyzer/engine/cuda/fixes.h"
 #include "analyzer/engine/cuda/floors.h"
 #include "analyzer/engine/cuda/start.h"
 #include "analyzer/engine/findings/code/cases.h"

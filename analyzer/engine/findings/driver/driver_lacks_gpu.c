@@ -1,5 +1,5 @@
+#include "analyzer/engine/cuda/fixes.h"
 #include "analyzer/engine/findings/clues.h"
-#include "analyzer/engine/fixes/fixes.h"
 #include "analyzer/engine/hip/start.h"
 #include "core/cuda/tables.h"
 

@@ -1,6 +1,6 @@
+#include "analyzer/engine/cuda/fixes.h"
 #include "analyzer/engine/cuda/start.h"
 #include "analyzer/engine/findings/clues.h"
-#include "analyzer/engine/fixes/fixes.h"
 #include "core/cuda/tables.h"
 #include "core/cuda/types.h"
 
@@ -9,7 +9,7 @@ static void rule(const Inquiry *inquiry)
     const Process *process = inquiry->process;
     const Stack *stack = &process->stacks[API_CUDA];
     const int major = LEVEL_MAJOR(process->runtime.level);
-    if (!process_runtime_too_new(process))
+    if (!process_runtime_too_new(process, API_CUDA))
         return;
     char key[16];
     STRING_FORMAT(key, "%d", major);

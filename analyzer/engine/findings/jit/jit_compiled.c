@@ -36,7 +36,8 @@ static void predict(const Inquiry *inquiry, const GpuRecord *record)
 {
     const Library *library = NULL;
     const Judgement judgement = process_judge(inquiry->process, record, &library);
-    if (judgement.verdict != VERDICT_JIT || !library)
+    if (judgement.verdict != VERDICT_JIT || !library ||
+        process_runtime_too_new(inquiry->process, record->gpu.api))
         return;
     Finding *finding = finding_open(inquiry, CONFIDENCE_LIKELY, "");
     clue_gpu(finding, inquiry->process, record);
@@ -71,7 +72,7 @@ static void rule(const Inquiry *inquiry)
     const Process *process = inquiry->process;
     if (process->compile_count)
         report_compiles(inquiry);
-    else if (process->from != FROM_LOG && !process_runtime_too_new(process))
+    else if (process->from != FROM_LOG)
         EACH (record, process->gpus, process->gpu_count)
             predict(inquiry, record);
 }

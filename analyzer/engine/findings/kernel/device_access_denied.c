@@ -1,3 +1,4 @@
+#include "analyzer/engine/apis/lore.h"
 #include "analyzer/engine/evidence/host.h"
 #include "analyzer/engine/findings/finding.h"
 #include "analyzer/engine/hip/start.h"
@@ -34,19 +35,14 @@ static bool is_outside_wsl(const Incident *incident)
 static const char *access_fix(const Process *process, ApiId api)
 {
     const HostEvent *host = FACTS(process, host);
-    const int error = host_node_error(process, api == API_HIP ? "/dev/kfd" : "/dev/nvidiactl");
+    const ApiLore *lore = lore_of(api);
+    const int error = host_node_error(process, lore->start->control_node);
     if (error == EACCES || host_render_node_refuses(process))
         return "add this user to the group that owns the device nodes (render or video), and log "
                "in again";
-    if (api == API_HIP ? !host->amd_module : !*host->nvidia_module)
-        return api == API_HIP ? "load the kernel driver: sudo modprobe amdgpu"
-                              : "load the kernel driver: sudo modprobe nvidia (with Secure "
-                                "Boot it must be signed)";
-    if (host->container)
-        return api == API_HIP
-                   ? "start the container with --device /dev/kfd --device /dev/dri"
-                   : "start the container with --gpus all; if it had the GPU before, restart it";
-    return NULL;
+    if (!lore->start->has_module(host))
+        return lore->fixes->load_module;
+    return host->container ? lore->fixes->enter_container : NULL;
 }
 
 static void refine(Finding *finding, const Incident *incident)

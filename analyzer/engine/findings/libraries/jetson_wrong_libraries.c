@@ -15,13 +15,27 @@ static bool is_older_jetson(const Process *process)
     return false;
 }
 
+/* A known program's backends for a Jetson are in folders that say so. */
+static bool is_server_backend(const char *path)
+{
+    const char *end = path_name(path) - (path_name(path) > path);
+    const char *folder = end;
+    while (folder > path && folder[-1] != '/')
+        folder--;
+    const size_t length = (size_t)(end - folder);
+    EACH (profile, profiles, profile_count)
+        if (words_have((*profile)->backend_folders, folder, length))
+            return !memmem(folder, length, "jetpack", strlen("jetpack"));
+    return false;
+}
+
 static void rule(const Inquiry *inquiry)
 {
     const Process *process = inquiry->process;
     if (!is_older_jetson(process))
         return;
     EACH (library, process->program.libraries, process->program.count)
-        if (strstr(library->path, "sbsa") || strstr(library->path, "/ollama/cuda_v")) {
+        if (strstr(library->path, "sbsa") || is_server_backend(library->path)) {
             Finding *finding = finding_open(inquiry, CONFIDENCE_LIKELY, "");
             finding_clue(finding, "loaded", "%s", library->path);
             finding_about_own_code(finding, process, API_CUDA, NULL);

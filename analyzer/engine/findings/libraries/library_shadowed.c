@@ -1,3 +1,4 @@
+#include "analyzer/engine/apis/lore.h"
 #include "analyzer/engine/cuda/start.h"
 #include "analyzer/engine/findings/finding.h"
 #include "analyzer/engine/hip/start.h"
@@ -67,14 +68,9 @@ static bool is_wsl_log(const Incident *incident)
 
 static void refine(Finding *finding, const Incident *incident)
 {
-    static const char *const fixes[API_COUNT] = {
-        [API_CUDA] = "remove the Linux driver packages from WSL, or put /usr/lib/wsl/lib first in "
-                     "LD_LIBRARY_PATH",
-        [API_HIP] =
-            "remove the bundled libhsa-runtime64, so that the one for WSL in /opt/rocm/lib is used",
-    };
+
     if (is_of_start(incident) && FACTS(incident->process, host)->wsl && !finding->fix.length)
-        text_add(&finding->fix, "%s", fixes[incident->api]);
+        text_add(&finding->fix, "%s", lore_of(incident->api)->fixes->wrong_library_in_wsl);
 }
 
 static const ErrorRow errors[] = {

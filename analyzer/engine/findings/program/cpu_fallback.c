@@ -14,9 +14,10 @@ static void rule(const Inquiry *inquiry)
     if (process->from != FROM_SHIM || process_has_event(process, EVENT_crash) ||
         process->open_count)
         return;
-    bool wanted = process_runtime_too_new(process);
+    bool wanted = false;
     for (ApiId api = 0; api < API_COUNT; api++)
-        wanted |= process_start_error(process, api) || leaves_out_all(process, api);
+        wanted |= process_runtime_too_new(process, api) || process_start_error(process, api) ||
+                  leaves_out_all(process, api);
     if (!wanted)
         return;
     Finding *finding = finding_open(inquiry, CONFIDENCE_LIKELY, "");

@@ -69,7 +69,7 @@ static void rule(const Inquiry *inquiry)
 {
     const Process *process = inquiry->process;
     if (!process->stacks[API_HIP].present &&
-        (process->from != FROM_LOG || process->stacks[API_CUDA].present))
+        (process->from != FROM_LOG || process_uses_any_api(process)))
         return;
     check_override_values(inquiry);
     EACH (record, process->gpus, process->gpu_count)

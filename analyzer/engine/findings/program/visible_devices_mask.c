@@ -1,3 +1,4 @@
+#include "analyzer/engine/apis/lore.h"
 #include "analyzer/engine/findings/finding.h"
 #include "analyzer/engine/hip/start.h"
 #include "core/cuda/types.h"
@@ -5,26 +6,24 @@
 
 #include <stdlib.h>
 
-static const char *const mask_variables[] = {"CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES",
-                                             "ROCR_VISIBLE_DEVICES"};
-
 /* The first variable that is set of those that filter this API's GPUs, or NULL. */
 static const char *mask_variable(const Process *process, ApiId api)
 {
-    EACH (name, mask_variables, COUNT(mask_variables))
-        if ((api == API_HIP || name == mask_variables) && process_variable(process, *name))
+    for (const char *const *name = lore_of(api)->start->lists; *name; name++)
+        if (process_variable(process, *name))
             return *name;
     return NULL;
 }
 
 static void clue_masks(Finding *finding, const Process *process)
 {
-    EACH (name, mask_variables, COUNT(mask_variables))
-        if (process_variable(process, *name)) {
-            char *text = string_new("%s=%s", *name, process_variable(process, *name));
-            finding_clue_about(finding, "setting", *name, text);
-            free(text);
-        }
+    for (ApiId api = 0; api < API_COUNT; api++)
+        for (const char *const *name = lore_of(api)->start->lists; *name; name++)
+            if (process_variable(process, *name)) {
+                char *text = string_new("%s=%s", *name, process_variable(process, *name));
+                finding_clue_about(finding, "setting", *name, text);
+                free(text);
+            }
 }
 
 static bool asks_for_no_gpu(const char *mask)
@@ -33,10 +32,10 @@ static bool asks_for_no_gpu(const char *mask)
 }
 
 /* A log does not say what a list showed, but one that is empty or no list at all shows nothing. */
-static void check_logged_masks(const Inquiry *inquiry)
+static void check_logged_masks(const Inquiry *inquiry, ApiId api)
 {
     const Process *process = inquiry->process;
-    EACH (name, mask_variables, COUNT(mask_variables)) {
+    for (const char *const *name = lore_of(api)->start->lists; *name; name++) {
         const char *list = process_variable(process, *name);
         if (!list || (*list >= '0' && *list <= '9') || string_starts(list, "GPU-") ||
             string_starts(list, "MIG-"))
@@ -53,9 +52,10 @@ static void check_short_masks(const Inquiry *inquiry)
     const Process *process = inquiry->process;
 
     for (ApiId api = 0; api < API_COUNT; api++) {
-        const char *hip = api == API_HIP ? process_variable(process, "HIP_VISIBLE_DEVICES") : NULL;
-        const char *variable = mask_variable(process, api);
-        const char *list = hip ? hip : variable ? process_variable(process, variable) : NULL;
+        const char *last = lore_of(api)->start->last_list;
+        const char *variable =
+            last && process_variable(process, last) ? last : mask_variable(process, api);
+        const char *list = variable ? process_variable(process, variable) : NULL;
         size_t shown = 0;
         Mask mask;
         EACH (record, process->gpus, process->gpu_count)
@@ -78,7 +78,8 @@ static void rule(const Inquiry *inquiry)
     if (inquiry->process->from != FROM_LOG)
         check_short_masks(inquiry);
     else if (!FACTS(inquiry->process, log)->gpu_worked)
-        check_logged_masks(inquiry);
+        for (ApiId api = 0; api < API_COUNT; api++)
+            check_logged_masks(inquiry, api);
 }
 
 static bool has_mask(const Incident *incident)
@@ -99,7 +100,8 @@ static bool started_with_mask(const Incident *incident)
 static bool started_with_empty_mask(const Incident *incident)
 {
     return started_with_mask(incident) &&
-           asks_for_no_gpu(process_variable(incident->process, "CUDA_VISIBLE_DEVICES"));
+           asks_for_no_gpu(process_variable(incident->process,
+                                            mask_variable(incident->process, incident->api)));
 }
 
 static bool masks_kernel_gpus(const Incident *incident)
@@ -107,14 +109,23 @@ static bool masks_kernel_gpus(const Incident *incident)
     return hip_kernel_has_gpus(incident) && has_mask(incident);
 }
 
-/* Asking for no GPU is meant, unless the list was for CUDA and HIP has obeyed it too. */
+static bool is_for_other_api(const char *variable, ApiId api)
+{
+    for (ApiId other = 0; other < API_COUNT; other++)
+        if (other != api && string_equal(api_of(other)->device_variable, variable))
+            return true;
+    return false;
+}
+
+/* Asking for no GPU is meant, unless the list was for another API and this one has obeyed it too.
+ */
 static void refine(Finding *finding, const Incident *incident)
 {
     const Process *process = incident->process;
-    const char *variable = mask_variable(process, incident->api);
+    const char *variable = is_of_start(incident) ? mask_variable(process, incident->api) : NULL;
     clue_masks(finding, process);
-    if (is_of_start(incident) && variable && asks_for_no_gpu(process_variable(process, variable)) &&
-        (incident->api == API_CUDA || variable != mask_variables[0]))
+    if (variable && asks_for_no_gpu(process_variable(process, variable)) &&
+        !is_for_other_api(variable, incident->api))
         finding->severity = SEVERITY_WARNING;
 }
 

@@ -8,5 +8,5 @@
 bool gpu_from_words(const char *words, Gpu *gpu, Text *problem);
 /* The same for the forms that name an architecture. */
 bool gpu_from_target(const char *words, Gpu *gpu);
-/* Sets the vendor and target of a product that a log names, where the name may have more words. */
+/* Sets the API and target of a product that a log names, where the name may have more words. */
 bool gpu_from_product(const char *name, Gpu *gpu);
