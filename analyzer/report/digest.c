@@ -53,7 +53,7 @@ static void add_library(Digest *digest, const Event *event)
     if (!index_find(digest->library_index, text_string(&key), &position)) {
         position = report->library_count;
         index_add(&digest->library_index, text_string(&key), position);
-        *LIST_ADD(report->libraries, report->library_count) = event_copy(&library);
+        LIST_ADD(report->libraries, report->library_count)->event = event_copy(&library);
     }
     LIST_ADD(digest->kept.entries, digest->kept.count)->library = position;
     text_free(&key);

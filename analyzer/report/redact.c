@@ -20,7 +20,7 @@ typedef void EventVisit(Secrets *secrets, Event *event);
 static void each_event(Report *report, Secrets *secrets, EventVisit *visit)
 {
     EACH (library, report->libraries, report->library_count)
-        visit(secrets, *library);
+        visit(secrets, library->event);
     EACH (process, report->processes, report->process_count)
         EACH (entry, process->entries, process->count)
             if (entry->event)

@@ -7,7 +7,7 @@
 
 static const Event *event_of(const Report *report, const Entry *entry)
 {
-    return entry->event ? entry->event : report->libraries[entry->library];
+    return entry->event ? entry->event : report->libraries[entry->library].event;
 }
 
 void report_send(const Report *report, const Sink *sink)
@@ -25,7 +25,7 @@ json_t *report_libraries_json(const Report *report)
 {
     json_t *libraries = must(json_array());
     EACH (library, report->libraries, report->library_count)
-        json_array_append_new(libraries, event_to_json(*library));
+        json_array_append_new(libraries, event_to_json(library->event));
     return libraries;
 }
 
@@ -84,10 +84,10 @@ void report_process_free(ReportProcess *process)
 void report_free(Report *report)
 {
     EACH (library, report->libraries, report->library_count)
-        event_free(*library);
+        event_free(library->event);
     EACH (process, report->processes, report->process_count)
         report_process_free(process);
-    free((void *)report->libraries);
+    free(report->libraries);
     free(report->processes);
     *report = (Report){0};
 }

@@ -12,7 +12,7 @@
 enum { REPORT_FORMAT = 1, REPORT_MAX_BYTES = 8 << 20 };
 
 typedef struct {
-    Event *event; /* NULL for a library, which many processes share */
+    Event *event; /* NULL for a reference to a library, which many processes share */
     size_t library;
 } Entry;
 
@@ -24,7 +24,7 @@ typedef struct {
 
 /* Starts as {0}, and owns its events. */
 typedef struct {
-    Event **libraries;
+    Entry *libraries;
     size_t library_count;
     ReportProcess *processes;
     size_t process_count;

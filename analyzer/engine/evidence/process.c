@@ -225,11 +225,11 @@ void process_add_event(Process *process, const Event *event)
 void process_free(Process *process)
 {
     calls_free(process);
-    EACH (kept, process->kept, EVENT_COUNT)
-        event_free(*kept);
-    EACH (stack, process->stacks, API_COUNT) {
-        free(stack->driver_path);
-        words_free(&stack->assignments);
+    for (EventKind kind = 0; kind < EVENT_COUNT; kind++)
+        event_free(process->kept[kind]);
+    for (ApiId api = 0; api < API_COUNT; api++) {
+        free(process->stacks[api].driver_path);
+        words_free(&process->stacks[api].assignments);
     }
     EACH (sign, process->signs, process->sign_count)
         free(sign->text);

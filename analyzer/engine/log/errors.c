@@ -21,7 +21,7 @@ bool line_speaks_of(const Line *line, ApiId api)
     return text_speaks_of(line->text, line->length, api);
 }
 
-bool line_speaks_of_any(const Line *line)
+static bool line_speaks_of_any(const Line *line)
 {
     for (ApiId api = 0; api < API_COUNT; api++)
         if (line_speaks_of(line, api))

@@ -5,7 +5,6 @@
 #include "core/errors.h"
 
 bool line_speaks_of(const Line *line, ApiId api);
-bool line_speaks_of_any(const Line *line);
 /* The API whose error a line reports, or API_COUNT when it does not say. */
 ApiId line_api(const Line *line);
 
