@@ -142,8 +142,8 @@ int scan_runtime_level(const ElfFile *elf, const char *name, const Code *code)
 
 static bool scan_text(const Source *source, Code *code)
 {
-    EACH (format, formats, API_COUNT)
-        if ((*format)->scan_text && (*format)->scan_text(source, code))
+    for (ApiId api = 0; api < API_COUNT; api++)
+        if (formats[api]->scan_text && formats[api]->scan_text(source, code))
             return true;
     return false;
 }

@@ -1,8 +1,10 @@
 /* The first uses of a module or library, where a lazy driver compiles or refuses its code. */
 #include "core/errors.h"
+#include "core/hash.h"
 #include "shim/cuda/cuda.h"
 #include "shim/cuda/units.h"
 #include "shim/host/host.h"
+#include "shim/signal/modules.h"
 #include "shim/signal/outcome.h"
 
 _Static_assert(HOOK_cuLaunchKernelEx < 32, "Unit.seen has a bit for each hook here");
@@ -35,16 +37,41 @@ static int finish(Step *step, int result)
     return step->site ? step_end(step, result) : result;
 }
 
-/* For a call that puts the code on the GPU, whose result counts whether or not it is traced. */
-static int finish_binding(Step *step, const Unit *unit, int result)
+/* Code that was not expected to fail, or that came when there were units enough, has none. A
+ * runtime loads on the program's behalf, and a maths library on its own. */
+static void trace_unwatched_refusal(const Site *site, int result)
 {
+    const Intrusion intrusion = host_enter();
+    Module caller = {.name = ""};
+    module_at(site->caller, &caller);
+    const char *name = path_name(caller.name);
+    const bool is_vendors =
+        library_is_vendors(name) && !library_is_among(cuda_api.runtime_libraries, name);
+    Step step = {.site = site,
+                 .gpu = cuda_shim.current_gpu(site),
+                 .code = &(Code){0},
+                 .origin = "",
+                 .owner = is_vendors ? OWNER_VENDOR : OWNER_PROGRAM,
+                 .binds = true};
+    const uint64_t place = hash_number(hash_number(HASH_START, caller.bias), (uintptr_t)step.gpu);
+    if (host_first_time(hash_number(place, (uint64_t)result))) {
+        step_begin(&step);
+        step_end(&step, result);
+    }
+    host_leave(intrusion);
+}
+
+/* For a call that puts the code on the GPU, whose result counts whether or not it is traced. */
+static int finish_binding(const Site *site, Step *step, const Unit *unit, int result)
+{
+    const bool refused = result && error_refuses_code(API_CUDA, result);
     finish(step, result);
-    if (!outcome_is_watched)
-        return result;
-    if (!result)
-        outcome_worked(API_CUDA, NULL);
-    else if (unit && unit->owner == OWNER_MAPPED && error_refuses_code(API_CUDA, result))
+    if (refused && !unit)
+        trace_unwatched_refusal(site, result);
+    else if (refused && unit->owner == OWNER_MAPPED)
         outcome_refused(API_CUDA);
+    else if (!result && outcome_is_watched)
+        outcome_worked(API_CUDA, NULL);
     return result;
 }
 
@@ -62,7 +89,8 @@ int hook_cuLibraryGetModule(const Site *site, CuModule *module, CuLibrary librar
 {
     Unit *unit = unit_find(HANDLE_LIBRARY, library);
     Step step = first_use(site, unit, true);
-    const int result = finish_binding(&step, unit, REAL(cuLibraryGetModule, site)(module, library));
+    const int result =
+        finish_binding(site, &step, unit, REAL(cuLibraryGetModule, site)(module, library));
     if (result == CU_OK && module)
         unit_bind(HANDLE_MODULE, *module, unit);
     return result;
@@ -85,7 +113,7 @@ int hook_cuKernelGetFunction(const Site *site, CuFunction *function, CuKernel ke
 {
     Unit *unit = unit_find(HANDLE_KERNEL, kernel);
     Step step = first_use(site, unit, true);
-    return finish_binding(&step, unit, REAL(cuKernelGetFunction, site)(function, kernel));
+    return finish_binding(site, &step, unit, REAL(cuKernelGetFunction, site)(function, kernel));
 }
 
 /* Only a kernel's first launch gets here, unless the tables reject a GPU: the same kernel may then
@@ -102,7 +130,7 @@ int hook_cuLaunchKernel(const Site *site, CuFunction function, unsigned grid_x, 
 {
     Unit *unit = launched_unit(function);
     Step step = first_use(site, unit, true);
-    return finish_binding(&step, unit,
+    return finish_binding(site, &step, unit,
                           REAL(cuLaunchKernel, site)(function, grid_x, grid_y, grid_z, block_x,
                                                      block_y, block_z, shared, stream, parameters,
                                                      extra));
@@ -113,6 +141,6 @@ int hook_cuLaunchKernelEx(const Site *site, const void *configuration, CuFunctio
 {
     Unit *unit = launched_unit(function);
     Step step = first_use(site, unit, true);
-    return finish_binding(&step, unit,
+    return finish_binding(site, &step, unit,
                           REAL(cuLaunchKernelEx, site)(configuration, function, parameters, extra));
 }

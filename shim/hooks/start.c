@@ -7,6 +7,7 @@
 #include "shim/hooks/inventory.h"
 #include "shim/host/host.h"
 #include "shim/host/paths.h"
+#include "shim/signal/outcome.h"
 #include "shim/trace/announce.h"
 #include "shim/trace/trace.h"
 
@@ -137,6 +138,9 @@ void start_record(const Start *start, const Plan *plan)
 void start_announce(const Start *start, const Plan *plan)
 {
     const Program *program = &start->program;
+    EACH (ruling, plan->rulings, plan->listing.machine.count)
+        if (ruling_rejects(ruling) && ruling->action != ACTION_HIDE)
+            outcome_is_watched = true;
     announce_rulings(plan, program, crash_watch_command(plan));
     EACH (gpu, plan->listing.machine.gpus, plan->listing.machine.count)
         if (program->kernels.library.length &&

@@ -17,8 +17,6 @@ static Watch *_Atomic watches[API_COUNT];
 void outcome_watch(ApiId api, Watch *watch)
 {
     watches[api] = watch;
-    if (!watch->was_healed)
-        outcome_is_watched = true;
 }
 
 /* A forked child may only be trying a GPU out for a parent that then succeeds. */

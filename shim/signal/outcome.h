@@ -18,7 +18,7 @@ typedef struct {
 } Watch;
 
 void outcome_watch(ApiId api, Watch *watch);
-/* Whether any command is watched. Every launch asks. */
+/* Whether the program sees a GPU that the tables reject. Only then is every launch looked at. */
 extern _Atomic bool outcome_is_watched;
 
 /* The driver has refused the program's own mapped code. */

@@ -10,7 +10,7 @@ hostile() {
 }
 
 healthy() {
-    machine driver=580 "$AMPERE" "$@"
+    machine driver=580 "$AMPERE"
     library code.so "$MODERN"
     unset GPUGUARD_SIM_LOG GPUGUARD_CODE
     hostile

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # The second proof for hiding: that this command needs the code. On the simulated driver.
-# shellcheck disable=SC2154 # bats sets stderr
+# shellcheck disable=SC2034,SC2154 # common.bash uses PRELOAD, and bats sets stderr
 
 load ../common
 

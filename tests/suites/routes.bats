@@ -125,3 +125,20 @@ hides_by() {
     guarded "$HOST" lookup=13000 init list
     same "$stderr$(findings)" ''
 }
+
+@test "a refusal is traced on a kernel's later launch too, in an interpreter as well" {
+    machine driver=580 "$AMPERE" "$PASCAL"
+    library code.so "$MODERN"
+    library libjvm.so
+    guarded "$HOST" open=./libjvm.so open=./code.so init load=shared
+    same "$(findings)" no-code-for-gpu:error:confirmed
+}
+
+@test "a lazy refusal is traced however many libraries came before it" {
+    machine driver=580 "$AMPERE"
+    unset GPUGUARD_SIM_LOG
+    guarded "$HOST" init "file=$CUDA/cuda13.0-ptx75-zstd.fatbin" repeat=600 "file=$CUDA/cuda13.0-sm90-none.fatbin" load=kernel
+    has_line 'load: 209'
+    run -1 gpuguard diagnose
+    has "$output" 'error 209'
+}
