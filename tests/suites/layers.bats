@@ -16,6 +16,7 @@ small_tree() {
     put core/machine.h "#define APIS(X) \\" "    X(CUDA, cuda) \\" '    X(VULKAN, vulkan)'
     put guard/plan.h '#include "core/text.h"'
     put shim/hooks.h '#include "guard/plan.h"'
+    put shim/signal/handler.c '#include "core/text.h"' 'int handle(void) { return who(); }'
     put sim/description.h '#include "core/text.h"'
     put analyzer/base/support.h '#include "sim/description.h"'
     put analyzer/engine/rule.c '#include "core/text.h"' 'unsigned long rule(const char *text) { return length(text); }'
@@ -23,7 +24,7 @@ small_tree() {
 
 check_layers() {
     local source
-    for source in core/*.c analyzer/engine/*.c; do
+    for source in core/*.c shim/signal/*.c analyzer/engine/*.c; do
         cc -c -iquote . -ffunction-sections "$source" -o "${source%.c}.o"
     done
     "$ROOT/scripts/check-layers" . .
@@ -83,4 +84,14 @@ check_layers() {
         'void more(void) { __asm__(ENTER); }'
     run -1 check_layers
     has "$output" 'a system call in <more>'
+}
+
+@test "layers: a call that is unsafe in a signal handler fails, be it the handler's own or a helper's" {
+    small_tree
+    put core/more.c '#include <stdlib.h>' 'void *more(void) { return malloc(1); }'
+    run -0 check_layers
+    put shim/signal/more.c '#include <stdio.h>' 'void *more(void);' 'int say(void) { return printf("%p", more()); }'
+    run -1 check_layers
+    has_line 'a signal handler reaches malloc, which is not known to be safe there'
+    has "$output" 'reaches printf'
 }

@@ -143,7 +143,7 @@ print(cuda.cuInit(0), cuda.cuDeviceGetCount(ctypes.byref(count)), count.value)'
     same "$output" '0 0 2'
     has "$stderr" 'will probably not work: code.so has no code for this GPU'
     has "$stderr" 'to hide it, set CUDA_VISIBLE_DEVICES=1.'
-    same "$(findings)" no-code-for-gpu:error:confirmed
+    same "$(findings)" no-code-for-gpu:error:likely
     has "$(gpuguard diagnose)" 'set CUDA_VISIBLE_DEVICES=1'
 }
 

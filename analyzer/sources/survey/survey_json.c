@@ -1,6 +1,5 @@
 #include "analyzer/base/message.h"
 #include "analyzer/engine/events/code_json.h"
-#include "analyzer/engine/events/known.h"
 #include "analyzer/sources/survey/survey.h"
 
 #include <stdlib.h>
@@ -89,14 +88,10 @@ bool survey_from_json(const json_t *document, Survey *survey)
         *file = (SurveyFile){.path = must(strdup(field_string(object, "path"))),
                              .runtime = field_int(object, "runtime_level"),
                              .needs_kernels = field_flag(object, "needs_rocblas")};
-        char *foreign = NULL;
-        json_t *known = known_part(object, SUBJECT_NONE, &foreign);
-        code_from_json(known, &file->code);
-        if (foreign)
-            complain("%s: %s is unknown to this gpuguard, and its code is left out", file->path,
-                     foreign);
-        json_decref(known);
-        free(foreign);
+        const char *unknown = code_from_json(object, &file->code);
+        if (unknown)
+            complain("%s: the vendor \"%s\" is unknown to this gpuguard, and its code is left out",
+                     file->path, unknown);
     }
     json_array_foreach (json_object_get(document, "rocblas_files"), i, object)
         if (json_is_string(object))
