@@ -159,6 +159,7 @@ private() {
 @test "the demo runs, and the folder for real hardware packs" {
     run -0 env -u LD_LIBRARY_PATH STACKS="$STACKS" "$ROOT/scripts/demo"
     has "$output" 'finished on RTX 3090'
+    same "$(grep -c 'hid GPU 0 .*has failed on it before' <<<"$output")" 2
     has "$output" 'no-code-for-gpu, came back'
     has "$output" 'finished on 0000:02:00.0'
     make -s -C "$ROOT" test-gpu
