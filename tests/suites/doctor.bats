@@ -54,6 +54,7 @@ ollama_tree() {
     same "$status" 1
     has "$FOUND" driver-too-old-for-runtime:error
     has "$FOUND" compressed-code-needs-newer-driver:error
+    has "$output" 'runtime 13.0 or later'
 }
 
 @test "doctor: driver-missing, wrong-vendor-build and library-missing" {

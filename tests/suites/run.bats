@@ -46,6 +46,14 @@ mask_under() {
     same "$output" 0
 }
 
+@test "run --code: a library behind a link, as conda lays them out, is one library" {
+    environment
+    library .venv/lib/libtorch_cuda.so "$MODERN"
+    mkdir -p "$SITE/torch/lib" && ln -sr .venv/lib/libtorch_cuda.so "$SITE/torch/lib"
+    run -0 gpuguard run --code .venv -- "$HOST" open=.venv/lib/libtorch_cuda.so init
+    same "${output##*: }" native
+}
+
 @test "run --code: with no framework it hides nothing and says so, and a package can be named" {
     environment
     export PYTHONUSERBASE=$PWD/user

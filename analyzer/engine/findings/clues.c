@@ -52,9 +52,10 @@ void clue_driver(Finding *finding, const Process *process, ApiId api)
     if (driver->level || driver->version[0])
         driver_describe(api, driver, &text);
     if (lore_of(api)->start->runtime_is_too_new && runtime->level) {
+        const bool has_minor = strchr(runtime->version, '.') != NULL;
         text_separate(&text, "; ");
         text_add(&text, "runtime %d.%d%s", LEVEL_PARTS(runtime->level),
-                 runtime->version[0] ? "" : " or later");
+                 has_minor ? "" : " or later");
     }
     if (text.length)
         finding_clue_about(finding, api_of(api)->driver_noun, driver->version, text.data);

@@ -77,6 +77,13 @@ static void survey_all(Survey *survey, const Words *paths)
     }
     EACH (path, seen.items, seen.count)
         survey_path(survey, *path);
+    /* As the shim names them: conda's torch/lib is a folder of links. */
+    EACH (file, survey->files, survey->count) {
+        char *real = realpath(file->path, NULL);
+        if (real)
+            string_replace(&file->path, real);
+        free(real);
+    }
     words_free(&seen);
 }
 
