@@ -64,7 +64,7 @@ typedef struct {
 } CodeSet;
 
 /* Starts as {0}. */
-typedef struct {
+typedef struct Code {
     CodeSet *sets;
     size_t count;
     char damage[96]; /* why a part could not be read, which makes the code unknown */
@@ -73,6 +73,8 @@ typedef struct {
      * compressed list of targets as unknown code. */
     bool shallow;
     Codecs *codecs; /* may be set before a scan, to keep them loaded for the next */
+    /* May be set before a scan, which asks it at each new set and ends when it says yes. */
+    bool (*suffices)(const struct Code *code);
 } Code;
 
 /* Adds `image->count` images; false when the container has too many distinct ones. */

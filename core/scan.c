@@ -29,8 +29,9 @@ static void scan_containers(const Source *source, ContainerScanner *scan, Code *
     Source rest;
     for (uint64_t at = skip_zeros(source, 0);
          at < source->size && source_slice(source, at, source->size - at, &rest);) {
+        const size_t sets = code->count;
         const uint64_t length = scan(&rest, code);
-        if (!length)
+        if (!length || (code->suffices && code->count > sets && code->suffices(code)))
             return;
         at = skip_zeros(source, at + length);
     }

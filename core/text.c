@@ -103,8 +103,8 @@ void text_add_json(Text *text, const char *string)
     const char *plain = string;
     text_put(text, "\"");
     while (*string) {
-        uint32_t point = 0;
-        const size_t length = decode_utf8(string, &point);
+        uint32_t point = (uint8_t)*string;
+        const size_t length = point < 0x80 ? 1 : decode_utf8(string, &point);
         if (length && point >= 0x20 && point != '"' && point != '\\') {
             string += length;
             continue;
@@ -220,13 +220,14 @@ int string_number(const char **cursor)
 
 bool words_have(const char *words, const char *word, size_t length)
 {
-    while (words && *(words += strspn(words, " "))) {
-        const size_t size = strcspn(words, " ");
-        const bool is_family = words[size - 1] == '*';
-        if ((is_family ? length >= size - 1 : length == size) &&
+    while (words && *words) {
+        const char *end = strchrnul(words, ' ');
+        const size_t size = (size_t)(end - words);
+        const bool is_family = size && end[-1] == '*';
+        if (size && (is_family ? length >= size - 1 : length == size) &&
             strncmp(words, word, size - is_family) == 0)
             return true;
-        words += size;
+        words = *end ? end + 1 : end;
     }
     return false;
 }

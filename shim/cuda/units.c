@@ -5,12 +5,12 @@
 enum { UNIT_MAX = 512 };
 
 HandleSlot handle_slots[HANDLE_SLOTS + HANDLE_PROBES];
+atomic_uint unit_count;
 
 Unit *unit_create(Code *code, Text *origin, Owner owner)
 {
     static Unit *_Atomic all[UNIT_MAX] __attribute__((used)); /* keeps them reachable */
-    static atomic_uint count;
-    const unsigned id = count < UNIT_MAX ? count++ : UNIT_MAX;
+    const unsigned id = unit_count < UNIT_MAX ? unit_count++ : UNIT_MAX;
     Unit *unit = id < UNIT_MAX ? calloc(1, sizeof *unit) : NULL;
     if (!unit)
         return NULL;
@@ -28,7 +28,7 @@ void unit_bind(HandleKind kind, const void *handle, Unit *unit)
 {
     const uintptr_t key = handle_key(kind, handle);
     HandleSlot *slot = handle_home(key);
-    for (int i = 0; handle && i < HANDLE_PROBES; i++) {
+    for (int i = 0; unit_count && handle && i < HANDLE_PROBES; i++) {
         uintptr_t held = slot[i].key;
         if (!held && !unit)
             return;

@@ -1,7 +1,7 @@
 /* Loaded modules and libraries whose first use is still worth watching.
  *
  * Under lazy loading the driver compiles or refuses code at its first use, not at its load. Code
- * that is native on every GPU is not kept here, so a healthy program pays one failed lookup. */
+ * that is native on every GPU is not kept here, so a healthy program pays one comparison. */
 #pragma once
 
 #include "shim/hooks/step.h"
@@ -30,6 +30,8 @@ typedef struct {
     Unit *_Atomic unit;
 } HandleSlot;
 extern HandleSlot handle_slots[HANDLE_SLOTS + HANDLE_PROBES];
+/* Until there is one, the slots are empty, and their pages are left untouched. */
+extern atomic_uint unit_count;
 
 static inline uintptr_t handle_key(HandleKind kind, const void *handle)
 {
@@ -46,7 +48,7 @@ static inline Unit *unit_find(HandleKind kind, const void *handle)
 {
     const uintptr_t key = handle_key(kind, handle);
     HandleSlot *slot = handle_home(key);
-    for (int i = 0; i < HANDLE_PROBES && slot[i].key; i++)
+    for (int i = 0; unit_count && i < HANDLE_PROBES && slot[i].key; i++)
         if (slot[i].key == key)
             return slot[i].unit;
     return NULL;

@@ -5,6 +5,7 @@
 #include "core/unpack.h"
 #include "shim/hooks/plain.h"
 #include "shim/hooks/start.h"
+#include "shim/hooks/vendor_code.h"
 #include "shim/host/host.h"
 #include "shim/host/paths.h"
 #include "shim/signal/symbols.h"
@@ -132,6 +133,8 @@ static void add_sighting(Program *program, const Sighting *sighting, pid_t self,
     /* The vendors' libraries never decide, so they are read once, for the trace. */
     if (!is_new && !found.own)
         return;
+    if (sighting->current && vendor_code_defer(sighting->known))
+        return;
     scan_library(sighting, codecs, &found.code);
     sighting->known->has_code = found.code.count > 0;
     if (!is_gpu_library(&found))
@@ -177,6 +180,7 @@ void inventory_refresh(void)
     Program program = {0};
     take(&program, true, host_on_main_thread());
     program_free(&program);
+    vendor_code_review();
 }
 
 /* Unpacking can only show that a container which does not fit is empty, or what it holds. */
@@ -205,6 +209,10 @@ const Known *inventory_note(const void *address)
     text_free(&maps);
     if (!sighting.known || !claim_trace(sighting.known, self))
         return sighting.known;
+    if (sighting.current && vendor_code_defer(sighting.known)) {
+        vendor_code_review();
+        return sighting.known;
+    }
 
     Library library = library_of(sighting.known);
     scan_library(&sighting, NULL, &library.code);

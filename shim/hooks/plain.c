@@ -20,8 +20,8 @@ static bool collect(void *context, const Module *module, Generation generation)
     const ElfW(Phdr) *first = module_segment(module, PT_LOAD);
     Candidate candidate = {.key = known_key(module)};
     if (!first || first->p_offset || !(first->p_flags & PF_R) || !strchr(module->name, '/') ||
-        known_find(candidate.key) || library_is_vendors(path_name(module->name)) ||
-        !text_reserve(context, sizeof candidate))
+        module_is_shim((const void *)module_start(module)) || known_find(candidate.key) ||
+        library_is_vendors(path_name(module->name)) || !text_reserve(context, sizeof candidate))
         return false;
     candidate.name = strdup(module->name);
     candidate.header = *(const Elf64_Ehdr *)module_start(module);

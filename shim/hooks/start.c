@@ -5,6 +5,7 @@
 #include "shim/hooks/answers.h"
 #include "shim/hooks/crash.h"
 #include "shim/hooks/inventory.h"
+#include "shim/hooks/vendor_code.h"
 #include "shim/host/host.h"
 #include "shim/host/paths.h"
 #include "shim/signal/outcome.h"
@@ -60,6 +61,7 @@ void start_open(Start *start, bool driver_loads)
 void start_close(Start *start)
 {
     probe_stop(&start->probe);
+    vendor_code_review();
     program_free(&start->program);
     text_free(&start->driver_path);
     text_free(&start->companion);

@@ -125,6 +125,8 @@ static void prune(const char *root, uint64_t limit)
  * and whoever fills the tally prunes, leaving room for as many steps again. */
 void retention_note(const char *root)
 {
+    if (!file_exists(root))
+        return;
     Text path = {0};
     uint64_t steps = 0;
     const int folder = open_folder(root, ".cache", true, &path);

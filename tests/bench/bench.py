@@ -94,14 +94,22 @@ def llama():
     command = [STACKS / "llama/bin/llama-bench", *"-m model.gguf -p 8 -n 2 -r 1 -t 1".split()]
     runtime = [SIM / "libcudart.so.12", SIM / "libcublas.so.12", SIM / "libsimkernel.so"]
     more = {"GPUGUARD_SIM": "driver=580.82.09;init_ms=300;gpu=sm_86", "GPUGUARD_SIM_ROOT": f"{os.getcwd()}/sim", "LD_LIBRARY_PATH": real_driver_name()}
+    homes = tempfile.mkdtemp(dir=os.getcwd())  # apart, since ggml lists the working folder
     def first_start(*preloads):
-        return environment(*preloads, *runtime, **more, HOME=tempfile.mkdtemp(dir=os.getcwd()), TMPDIR=tempfile.mkdtemp(dir=os.getcwd()))
+        return environment(*preloads, *runtime, **more, HOME=tempfile.mkdtemp(dir=homes), TMPDIR=tempfile.mkdtemp(dir=homes))
     times = [[seconds(command, first_start(*preload)) for preload in ([], [SHIM])] for _ in range(42)]
     bare, shim = (statistics.median(column) for column in zip(*times[1:]))
     variables = [word for name, value in first_start(SHIM).items() for word in ("-E", f"{name}={value}")]
     started = output(["strace", "-f", "-e", "execve", *variables, *command]).count("execve(") - 1
     row("healthy `llama-bench`, simulated 300 ms `cuInit`, first start", f"{shim * 1e3:.1f} ms against {bare * 1e3:.1f}: {shim / bare:.3f} times; {started} more processes",
         shim <= 1.01 * bare and not started, "1.01 times, no process")
+
+
+def vendors():
+    command = [BUILD / "tests/host", f"open={OLLAMA}/libcublas.so.13", "init"]
+    path = real_driver_name()
+    bare, shim = side_by_side(101, *((command, environment(*preload, LD_LIBRARY_PATH=path)) for preload in ([], [SHIM])))
+    row("a start with NVIDIA's cuBLAS and cuBLASLt mapped, 600 MB", f"{(shim - bare) * 1e3:+.1f} ms")
 
 
 def loads():
@@ -181,7 +189,7 @@ def traces():
     row(f"`diagnose`, 10,000 traces of {len(trace) / 1e3:.0f} kB", f"{taken:.2f} s, {peak_mb(command):.0f} MB", taken < 5, "5 s")
 
 
-CASES = {case.__name__: case for case in (start_up, calls, llama, loads, memory, inspect, logs, traces)}
+CASES = {case.__name__: case for case in (start_up, calls, llama, vendors, loads, memory, inspect, logs, traces)}
 with tempfile.TemporaryDirectory() as folder:
     os.chdir(folder)
     print("| Case | Measured | Target |\n|---|---|---|")

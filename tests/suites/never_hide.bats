@@ -64,6 +64,23 @@ rejected_by_tables() {
     same "$(findings)" partial-code-for-gpu:warning:possible
 }
 
+@test "a vendor's large library is read whole only when a GPU has no code in it" {
+    machine driver=580 "$AMPERE" "$PASCAL"
+    large() { ASSEMBLY=$'.section .rodata\n.zero 9000000' library libcudnn_ops.so.9 "$@" && rm -rf traces; }
+    containers() { events '[.[] | select(.event == "library" and (.path | contains("cudnn"))) | [.sets[].containers] | add]'; }
+    large "$MODERN" "$MODERN"
+    guarded "$HOST" open=./libcudnn_ops.so.9 init
+    same "$(containers) $(findings)" '[null,2] partial-code-for-gpu:warning:possible'
+    rm -r traces
+    guarded "$HOST" init open=./libcudnn_ops.so.9 load
+    same "$(containers)" '[null,2]'
+    large "$MODERN" cuda12.8-sm61+sm86-none.fatbin
+    guarded "$HOST" open=./libcudnn_ops.so.9 init
+    same "$(containers) $(findings)" '[null] '
+    GPUGUARD_LOG=info guarded "$HOST" open=./libcudnn_ops.so.9 init
+    has "$stderr" 'libcudnn_ops.so.9: cubin for'
+}
+
 @test "never: one of two libraries fits" {
     machine driver=580 gpu=sm_86,name=G
     library code.so "$MODERN"
