@@ -98,7 +98,8 @@ def llama():
     def first_start(*preloads):
         return environment(*preloads, *runtime, **more, HOME=tempfile.mkdtemp(dir=homes), TMPDIR=tempfile.mkdtemp(dir=homes))
     times = [[seconds(command, first_start(*preload)) for preload in ([], [SHIM])] for _ in range(42)]
-    bare, shim = (statistics.median(column) for column in zip(*times[1:]))
+    bare = statistics.median(pair[0] for pair in times[1:])
+    shim = bare + statistics.median(pair[1] - pair[0] for pair in times[1:])
     variables = [word for name, value in first_start(SHIM).items() for word in ("-E", f"{name}={value}")]
     started = output(["strace", "-f", "-e", "execve", *variables, *command]).count("execve(") - 1
     row("healthy `llama-bench`, simulated 300 ms `cuInit`, first start", f"{shim * 1e3:.1f} ms against {bare * 1e3:.1f}: {shim / bare:.3f} times; {started} more processes",
