@@ -97,7 +97,7 @@ def llama():
     homes = tempfile.mkdtemp(dir=os.getcwd())  # apart, since ggml lists the working folder
     def first_start(*preloads):
         return environment(*preloads, *runtime, **more, HOME=tempfile.mkdtemp(dir=homes), TMPDIR=tempfile.mkdtemp(dir=homes))
-    times = [[seconds(command, first_start(*preload)) for preload in ([], [SHIM])] for _ in range(42)]
+    times = [[seconds(command, first_start(*preload)) for preload in ([], [SHIM])] for _ in range(152)]
     bare = statistics.median(pair[0] for pair in times[1:])
     shim = bare + statistics.median(pair[1] - pair[0] for pair in times[1:])
     variables = [word for name, value in first_start(SHIM).items() for word in ("-E", f"{name}={value}")]
