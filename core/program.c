@@ -26,10 +26,15 @@ Library *program_add(Program *program, const char *path)
     return library;
 }
 
+bool library_has_own_code(const Library *library, ApiId api)
+{
+    return library->own && code_containers(&library->code, api);
+}
+
 bool program_has_code(const Program *program, ApiId api)
 {
     EACH (library, program->libraries, program->count)
-        if (library->own && code_containers(&library->code, api))
+        if (library_has_own_code(library, api))
             return true;
     return false;
 }

@@ -24,6 +24,8 @@ bool library_is_interpreter(const char *name);
 
 /* Adds a library without code; NULL when memory runs out. */
 Library *program_add(Program *program, const char *path);
+/* It is the program's own, and has kernels for this API. */
+bool library_has_own_code(const Library *library, ApiId api);
 bool program_has_code(const Program *program, ApiId api);
 /* Judges the program's own code. `blamed`, if given, gets the library that the reason is about. */
 Judgement program_judge(const Program *program, const Gpu *gpu, const Driver *driver,

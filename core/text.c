@@ -242,6 +242,13 @@ bool words_next(const char **cursor, char *word, size_t size)
     return true;
 }
 
+bool path_is_under(const char *path, const char *folder)
+{
+    const size_t length = strlen(folder);
+    return string_starts(path, folder) &&
+           (path[length] == '/' || !path[length] || folder[length - 1] == '/');
+}
+
 const char *path_name(const char *path)
 {
     const char *slash = strrchr(path, '/');

@@ -54,6 +54,8 @@ bool words_have(const char *words, const char *word, size_t length);
 /* Copies the next of such words, and moves past it; false at their end. */
 bool words_next(const char **cursor, char *word, size_t size);
 
+/* The folder itself counts. Both are real paths. */
+bool path_is_under(const char *path, const char *folder);
 const char *path_name(const char *path);
 /* "libamdhip64.so.6.3.42134-9a63ab0" gives "6.3.42134"; a name with one number or none gives "". */
 void path_version(const char *path, char *version, size_t size);

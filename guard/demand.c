@@ -17,10 +17,7 @@ static bool holds(const char *declared, const char *path)
     text_add(&link, "%s/%s", declared, path_name(path));
     char *real = realpath(declared, NULL);
     char *linked = realpath(text_string(&link), NULL);
-    const size_t length = real ? strlen(real) : 0;
-    const bool under =
-        real && string_starts(path, real) && (length == 1 || !path[length] || path[length] == '/');
-    const bool held = under || string_equal(linked, path);
+    const bool held = (real && path_is_under(path, real)) || string_equal(linked, path);
     free(real);
     free(linked);
     text_free(&link);
@@ -33,7 +30,7 @@ static void read_declared(Demand *demand, ApiId api, const Program *program)
     Text path = {0};
     for (const char *cursor = NULL; settings_next_code(&cursor, &path);) {
         EACH (library, program->libraries, program->count)
-            if (library->own && code_containers(&library->code, api))
+            if (library_has_own_code(library, api))
                 demand->declared[PART_CODE] |= holds(text_string(&path), library->path);
         if (kernels->length)
             demand->declared[PART_KERNELS] |= holds(text_string(&path), kernels->data);
@@ -69,7 +66,7 @@ static uint64_t hash_command(const Invocation *invocation, ApiId api, const Prog
         if (variable_is_gpu_setting(*variable))
             sum += hash_string(HASH_START, *variable);
     EACH (library, program->libraries, program->count)
-        if (library->own && code_containers(&library->code, api))
+        if (library_has_own_code(library, api))
             sum += hash_version(HASH_START, library->path);
     hash = hash_version(hash_number(hash, sum), text_string(&program->kernels.library));
     return hash_string(hash, text_string(&program->kernels.targets));

@@ -30,7 +30,7 @@ static uint64_t record_key(const Plan *plan, const Program *program)
     const ApiId api = plan->api;
     uint64_t code = 0;
     EACH (library, program->libraries, program->count)
-        if (library->own && code_containers(&library->code, api))
+        if (library_has_own_code(library, api))
             code += library->identity;
     const uint64_t key = hash_number(cache_key_start("relay"), api);
     return hash_number(hash_number(hash_number(key, (uint64_t)parent.pid), parent.start), code);

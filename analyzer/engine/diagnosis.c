@@ -58,7 +58,7 @@ static void note_gpu(Diagnosis *diagnosis, const GpuRecord *record)
     const bool needs_code = lacks_rocblas || process_needs(process, record, PART_CODE);
     diagnosis->run_used_gpu |= started && !record_is_left_out(record);
     EACH (library, process->program.libraries, process->program.count) {
-        if (!library->own || !code_containers(&library->code, record->gpu.api))
+        if (!library_has_own_code(library, record->gpu.api))
             continue;
         const Verdict verdict = lacks_rocblas
                                     ? VERDICT_INCOMPATIBLE

@@ -69,7 +69,7 @@ const Library *process_library(const Process *process, const char *prefix)
 const Library *process_own_library(const Process *process, ApiId api)
 {
     EACH (library, process->program.libraries, process->program.count)
-        if (library->own && code_containers(&library->code, api))
+        if (library_has_own_code(library, api))
             return library;
     return NULL;
 }

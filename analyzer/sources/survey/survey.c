@@ -172,13 +172,6 @@ typedef struct {
     Words roots; /* real paths that are being read whole, so that no link into them is followed */
 } Walk;
 
-static bool is_under(const char *path, const char *folder)
-{
-    const size_t length = strlen(folder);
-    return string_starts(path, folder) &&
-           (path[length] == '/' || !path[length] || folder[length - 1] == '/');
-}
-
 /* A link counts when it leads out of the tree, and not above it. */
 static bool follow(Walk *walk, const char *link, struct stat *status)
 {
@@ -186,7 +179,7 @@ static bool follow(Walk *walk, const char *link, struct stat *status)
     if (!realpath(link, real) || stat(real, status) != 0)
         return false;
     EACH (root, walk->roots.items, walk->roots.count)
-        if (is_under(real, *root) || is_under(*root, real))
+        if (path_is_under(real, *root) || path_is_under(*root, real))
             return false;
     words_add(&walk->roots, real);
     return true;
